@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from ctxmt.cli import main
+
+os.environ["OMP_NUM_THREADS"] = "1"
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Find a file of the public corpora, which are never part of the repository."""
+    mirror = os.environ.get("CTXMT_TEST_DATA")
+
+    def find(relative):
+        if not mirror or not (Path(mirror) / relative).exists():
+            pytest.skip(f"needs {relative} under $CTXMT_TEST_DATA")
+        return Path(mirror) / relative
+
+    return find
+
+
+@pytest.fixture
+def ctxmt(capsys):
+    """Run a command in this process. Returns stdout, or with `fails=True` the one-line error."""
+
+    def run(*arguments, fails=False):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        assert status == int(fails), err
+        return err.splitlines()[-1] if fails else out
+
+    return run

@@ -1,0 +1,72 @@
+"""The `ctxmt` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import importlib
+import logging
+import sys
+
+from ctxmt.errors import UserError
+
+COMMANDS = {
+    "run": "run a study in the current folder",
+    "import": "convert a parallel corpus to the corpus format",
+    "split": "split sentence pairs into segments",
+    "translate": "translate documents",
+    "score": "score every candidate of a contrastive suite",
+    "contrastive": "accuracy on a contrastive suite, from any system's scores",
+    "metrics": "BLEU, d-BLEU and chrF of any system's output",
+    "suite": "convert or build a contrastive suite",
+}
+STEPS = {
+    "download": "fetch and check the files of a corpus",
+    "generate": "write a generated corpus with its annotation and suite",
+    "assemble": "join and sample corpora into one set",
+    "tokenise": "tokenise and clean a corpus",
+    "subwords": "learn a joint subword vocabulary",
+    "encode": "turn a tokenised corpus into token ids",
+    "align": "align words with eflomal",
+    "annotate": "parse and resolve coreference with stanza",
+    "analyse": "count antecedent distances and broken dependencies",
+    "train": "train one stage of a model",
+    "evaluate": "run a model over a study's test sets and suites",
+    "measure": "turn translations and scores into metrics",
+    "comet": "score translations with COMET",
+    "report": "draw tables, figures and the report page",
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    listing = "\n\n".join(
+        f"{title}:\n" + "\n".join(f"  {name:13}{summary}" for name, summary in commands.items())
+        for title, commands in (("commands", COMMANDS), ("steps of the workflow", STEPS))
+    )
+    parser = argparse.ArgumentParser(
+        prog="ctxmt",
+        usage="ctxmt COMMAND [options]",
+        description=f"Context-aware machine translation.\n\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS | STEPS, metavar="COMMAND", help="one of the above")
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    name = _parser().parse_args(argv[:1] or ["--help"]).command
+    command = importlib.import_module(f"ctxmt.cli.{'import_' if name == 'import' else name}")
+    parser = argparse.ArgumentParser(prog=f"ctxmt {name}", description=command.__doc__)
+    command.add_arguments(parser)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("ctxmt").setLevel(logging.INFO)
+    try:
+        command.run(parser.parse_args(argv[1:]))
+    except UserError as error:
+        print(f"ctxmt {name}: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"ctxmt {name}: {place}{error.strerror or error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,64 @@
+"""Documents, and the corpus format: `document id <TAB> source <TAB> target`, one pair a line."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from ctxmt.errors import UserError
+from ctxmt.files import read_lines, write_lines
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+
+
+class Document(NamedTuple):
+    id: str
+    pairs: list[Pair]
+
+
+class Row(NamedTuple):
+    """One line of a corpus. Streaming rows keeps memory flat even if one document is huge."""
+
+    document: str
+    source: str
+    target: str
+
+
+def collapse(text: str) -> str:
+    """Turn every run of white space, of any kind, into one plain space."""
+    return " ".join(text.split())
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    empty = True
+    for number, line in enumerate(read_lines(path), 1):
+        fields = [collapse(field) for field in line.split("\t")]
+        if not any(fields):
+            continue
+        if len(fields) != 3 or not all(fields):
+            raise UserError(
+                f"{path}:{number}: expected a document id, a source and a target between tabs; "
+                "`ctxmt import` converts other formats"
+            )
+        empty = False
+        yield Row(*fields)
+    if empty:
+        raise UserError(f"{path}: the corpus is empty")
+
+
+def write_rows(path: Path, rows: Iterable[Row]) -> None:
+    write_lines(path, map("\t".join, rows))
+
+
+def group_documents(rows: Iterable[Row]) -> Iterator[Document]:
+    """A document is a run of consecutive rows with the same id."""
+    for name, group in groupby(rows, itemgetter(0)):
+        yield Document(name, [Pair(row.source, row.target) for row in group])
+
+
+def read_corpus(path: Path) -> Iterator[Document]:
+    return group_documents(read_rows(path))

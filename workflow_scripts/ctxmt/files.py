@@ -1,0 +1,75 @@
+"""Reading lines strictly and writing files atomically."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from ctxmt.errors import UserError
+
+MAX_LINE_BYTES = 1 << 20
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the workflow inside the package; a checkout has it at the top.
+WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
+
+
+def decode_lines(stream: IO[bytes], name: str) -> Iterator[str]:
+    """UTF-8 lines without their ends. Only a line feed ends a line: never a lone CR or U+2028."""
+    for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_BYTES + 1), b""), 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise UserError(f"{name}:{number}: the line is longer than the limit of {MAX_LINE_BYTES} bytes")
+        try:
+            yield line.decode("utf-8-sig" if number == 1 else "utf-8").rstrip("\r\n")
+        except UnicodeDecodeError:
+            raise UserError(f"{name}:{number}: not UTF-8; save the file as UTF-8") from None
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    with path.open("rb") as stream:
+        yield from decode_lines(stream, str(path))
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path for a file or folder, which becomes `path` only if the block succeeds."""
+    if path.exists() and not (path.is_file() or path.is_dir()):  # a pipe or /dev/stdout cannot be replaced
+        yield path
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield scratch
+        if scratch.is_dir() and path.is_dir() and any(path.iterdir()):
+            raise UserError(f"{path}: the folder is not empty; remove it or name another")
+        scratch.replace(path)
+    finally:
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        scratch.unlink(missing_ok=True)
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as stream:
+        stream.writelines(f"{line}\n" for line in lines)
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise UserError(f"{path}: not UTF-8 JSON: {error}") from None
+
+
+def write_json(path: Path, value: object) -> None:
+    write_lines(path, [json.dumps(value, indent=2, ensure_ascii=False)])
+
+
+def checksum(path: Path, algorithm: str = "sha256") -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, algorithm).hexdigest()

@@ -1,0 +1,1 @@
+"""Frozen settings; an unknown key is refused by name."""

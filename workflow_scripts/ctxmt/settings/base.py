@@ -1,0 +1,40 @@
+"""What all settings share."""
+
+import difflib
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+
+from ctxmt.errors import UserError
+
+# Names become file names and Snakemake wildcards.
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+LanguagePair = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}-[a-z]{2,3}$")]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_unknown_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                close = difflib.get_close_matches(str(key), cls.model_fields, n=1)
+                hint = f"did you mean '{close[0]}'?" if close else f"known: {', '.join(cls.model_fields)}"
+                raise ValueError(f"unknown key '{key}' ({hint})")
+        return values
+
+    @classmethod
+    def parse(cls, values: object, origin: str = "settings") -> Self:
+        """Validate a mapping or a JSON string; a fault becomes one line that names the key."""
+        try:
+            return cls.model_validate_json(values) if isinstance(values, str) else cls.model_validate(values)
+        except ValidationError as error:
+            problem = max(error.errors(), key=lambda problem: problem["type"] == "value_error")
+            parts = origin, ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
+            raise UserError(": ".join(filter(None, parts))) from None
+
+    def as_json(self) -> str:
+        """Without defaults, so that a new setting does not make old results look stale."""
+        return self.model_dump_json(exclude_defaults=True)
