@@ -1,0 +1,27 @@
+"""Split the sentence pairs of a corpus into segments, on whitespace tokens."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ctxmt.documents import read_rows, write_rows
+from ctxmt.splitting import split_rows
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--method", choices=["middle", "aligned", "synt", "multi"], default="middle")
+    parser.add_argument("--alignments", type=Path, help="for aligned: 0-based i-j links, a line a pair")
+    parser.add_argument("--annotations", type=Path, help="for synt: the sources in CoNLL-U, with coreference")
+    parser.add_argument("--min-length", type=int, default=7, help="shorter sources stay whole (default: 7)")
+    parser.add_argument("-o", "--output", type=Path, required=True)
+
+
+def run(args: Namespace) -> None:
+    segments = split_rows(
+        read_rows(args.corpus),
+        args.method,
+        min_length=args.min_length,
+        alignments=args.alignments,
+        annotations=args.annotations,
+    )
+    write_rows(args.output, segments)
