@@ -1,0 +1,1 @@
+"""Fetching parallel corpora and contrastive suites, and reading them in their many formats."""

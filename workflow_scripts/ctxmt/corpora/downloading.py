@@ -1,0 +1,137 @@
+"""Putting a download's files in a folder: kept if they are there, else from a local mirror or the network."""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import quote, unquote, urljoin, urlsplit
+
+import requests
+from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
+from tqdm import tqdm
+
+from ctxmt.errors import UserError
+from ctxmt.files import WORKFLOW, atomic, checksum, read_lines, write_lines
+from ctxmt.settings.corpora import Download
+
+log = logging.getLogger(__name__)
+
+RECORD = "SHA256SUMS"
+ATTEMPTS = 4
+TIMEOUT_SECONDS = 60
+
+
+class Wanted(NamedTuple):
+    name: str
+    urls: list[str]
+    size: int | None
+    digest: str | None
+    algorithm: str = "sha256"
+
+    def fault(self, path: Path) -> str | None:
+        """Why this is not the wanted file, if it is not."""
+        with path.open("rb") as stream:
+            start = stream.read(512).lstrip().lower()
+        if not start:
+            return "an empty file"
+        if start.startswith((b"<!doctype html", b"<html")):
+            return "an HTML page, not the file"
+        if self.digest and (found := checksum(path, self.algorithm)) != self.digest:
+            return f"wrong checksum ({self.algorithm} {found}, expected {self.digest})"
+        return None
+
+
+def fetch(download: Download, folder: Path, mirror: Path | None = None) -> None:
+    """Fill the folder, then record the SHA-256 of each file."""
+    if mirror and not mirror.is_dir():
+        raise UserError(f"{mirror}: CTXMT_MIRROR is not a folder")
+    sizes = {path: path.stat().st_size for path in mirror.rglob("*") if path.is_file()} if mirror else {}
+    files = wanted_files(download)
+    for wanted in files:
+        path = folder / wanted.name
+        if path.exists():
+            if fault := wanted.fault(path):
+                raise UserError(f"{path}: {fault}; replace it, or remove it to have it downloaded")
+        elif copy := next(_copies(wanted, folder, sizes), None):
+            with atomic(path) as scratch:
+                shutil.copyfile(copy, scratch)
+        else:
+            _from_network(wanted, path, download.page)
+    write_lines(folder / RECORD, (f"{checksum(folder / file.name)}  {file.name}" for file in files))
+    log.info(
+        "%s: %d of %d files match a known checksum", folder, sum(bool(f.digest) for f in files), len(files)
+    )
+
+
+def wanted_files(download: Download) -> list[Wanted]:
+    addresses = [address for address in (download.url, *download.mirrors) if address]
+
+    def urls(location: str) -> list[str]:
+        return [urljoin(url, location) if url.endswith("/") else url for url in addresses]
+
+    if download.checksums:
+        lines = read_lines(WORKFLOW / "config" / "checksums" / f"{download.checksums}.tsv")
+        _header, *rows = (line.split("\t") for line in lines)
+        return [
+            Wanted(name, elsewhere or urls(quote(name)), int(size), digest)
+            for name, size, digest, *elsewhere in rows
+        ]
+    names = download.files or [PurePosixPath(unquote(urlsplit(addresses[0]).path)).name]
+    known = (download.sha256, "sha256") if download.sha256 else (download.md5, "md5")
+    return [Wanted(name, urls(quote(name)), download.size, *known) for name in names]
+
+
+def _copies(wanted: Wanted, folder: Path, sizes: dict[Path, int]) -> Iterator[Path]:
+    """Without a checksum, only the download's own folder name tells its file from a namesake."""
+    ending = "/" + (PurePosixPath(wanted.name).name if wanted.digest else f"{folder.name}/{wanted.name}")
+    for path, size in sizes.items():
+        likely = size == wanted.size if wanted.digest and wanted.size else path.as_posix().endswith(ending)
+        if likely and not wanted.fault(path):
+            yield path
+
+
+def _from_network(wanted: Wanted, path: Path, page: str | None) -> None:
+    failures = []
+    for url in wanted.urls:
+        try:
+            with atomic(path) as scratch:
+                _save(url, scratch, wanted.name)
+                if fault := wanted.fault(scratch):
+                    raise UserError(fault)
+            return
+        except UserError as error:
+            failures.append(f"{url}: {error}")
+        except requests.RequestException as error:
+            cause = type(error).__name__ if error.response is None else f"HTTP {error.response.status_code}"
+            failures.append(f"{url}: {cause}")
+    raise UserError(
+        f"cannot download {wanted.name} ({'; '.join(failures) or 'it has no direct address'}); "
+        f"get it by hand{f' from {page}' if page else ''} and save it as {path.absolute()}"
+    )
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code == 429 or error.response.status_code >= 500
+    return isinstance(
+        error, requests.ConnectionError | requests.Timeout | requests.exceptions.ChunkedEncodingError
+    )
+
+
+@retry(
+    retry=retry_if_exception(_may_pass),
+    stop=stop_after_attempt(ATTEMPTS),
+    wait=wait_exponential(),
+    reraise=True,
+)
+def _save(url: str, path: Path, label: str) -> None:
+    # With another encoding, some servers label a .tgz so that it would arrive unzipped.
+    headers = {"Accept-Encoding": "identity"}
+    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
+        response.raise_for_status()
+        total = int(response.headers.get("Content-Length", 0)) or None
+        progress = tqdm(desc=label, total=total, unit="B", unit_scale=True, delay=1, mininterval=1)
+        with progress, path.open("wb") as stream:
+            for block in response.iter_content(1 << 20):
+                progress.update(stream.write(block))

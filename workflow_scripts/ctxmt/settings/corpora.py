@@ -1,0 +1,146 @@
+"""Where corpora and contrastive suites come from, and how to read them."""
+
+import glob
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, PositiveInt, model_validator
+
+from ctxmt.errors import UserError
+from ctxmt.settings.base import Name, Settings
+
+CorpusFormat = Literal[
+    "text",
+    "eos",
+    "tsv",
+    "csv",
+    "jsonl",
+    "news-commentary",
+    "opus",
+    "wit3",
+    "sgml",
+    "wmt-xml",
+    "europarl",
+    "concodisco",
+    "tmx",
+    "diabla",
+    "bcontrast",
+]
+SuiteFormat = Literal["jsonl", "contrapro", "voita", "lines"]
+Paths = Annotated[
+    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]
+
+
+class Download(Settings):
+    """One file, or with `files` or `checksums` several files under one address."""
+
+    url: str | None = None
+    """The file's address, or the folder's. Without one, the files have to be placed by hand."""
+    mirrors: tuple[str, ...] = ()
+    """Addresses of identical copies, tried in turn."""
+    files: Paths = ()
+    """The names to save. With a `url` that ends in a slash they are also the names under it."""
+    checksums: Name | None = None
+    """A list of names, sizes and checksums in config/checksums/, in place of `files`."""
+    sha256: str | None = Field(default=None, pattern=r"^[0-9a-f]{64}$")
+    md5: str | None = Field(default=None, pattern=r"^[0-9a-f]{32}$")
+    size: PositiveInt | None = None
+    """In bytes. It lets a file be found in a local mirror under any name."""
+    page: str | None = None
+    """Where a person can get the files if no address works."""
+    licence: str = ""
+
+    @model_validator(mode="after")
+    def _names_its_files(self) -> Self:
+        folder = self.url is None or self.url.endswith("/")
+        if folder and not (self.files or self.checksums):
+            raise ValueError("give the `url` of a file, or name the `files`")
+        if self.checksums or len(self.files) > 1:
+            if not folder:
+                raise ValueError("with several files, `url` is their folder and ends in a slash")
+            if self.sha256 or self.md5 or self.size:
+                raise ValueError("`sha256`, `md5` and `size` describe a single file")
+        for name in map(PurePosixPath, self.files):
+            if name.is_absolute() or ".." in name.parts:
+                raise ValueError(f"{name} lies outside the download's folder")
+        return self
+
+
+class Source(Settings):
+    """Paths are relative to the downloads folder, the generator's folder or the study file's folder."""
+
+    files: Paths = Field(min_length=1, max_length=2)
+    """One file, or source and target. Each may be a glob, and may go on inside a zip or tar archive."""
+    downloads: tuple[Name, ...] = ()
+    """The downloads that hold the files. Paths then begin with a download's name."""
+    generated: Name | None = None
+    """The generator that writes the files."""
+    title: str = ""
+    """A short name for tables."""
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if self.downloads and self.generated:
+            raise ValueError("files are either downloaded or generated")
+        return self
+
+
+class CorpusSource(Source):
+    format: CorpusFormat | None = None
+    """Guessed from the files if left out."""
+    doc_ids: str | None = None
+    """A file with one document id a line, or the .ids file of OPUS."""
+    columns: tuple[str | PositiveInt, ...] | None = Field(default=None, min_length=2, max_length=3)
+    """Names or numbers of a table's columns: [document,] source, target."""
+    document_length: PositiveInt | None = None
+    """Start a document every so many pairs, in place of the corpus's own boundaries."""
+    exclude: Paths = ()
+    """Globs of file names to leave out."""
+
+    def excludes(self, name: str) -> bool:
+        return any(fnmatchcase(f"/{name}", f"*/{pattern}") for pattern in self.exclude)
+
+    def local_files(self, root: Path) -> list[Path]:
+        found = _files_on_disk(root, *self.files, self.doc_ids)
+        return [path for path in found if not self.excludes(path.as_posix())]
+
+
+class SuiteSource(Source):
+    files: Paths = Field(min_length=1, max_length=1)
+    """A JSON or JSON Lines file, or a folder of extracted line files."""
+    format: SuiteFormat | None = None
+    """Guessed from the file if left out."""
+    context: str | None = None
+    """For ContraPro's JSON: the OpenSubtitles2018 zip, or a folder of extracted line files."""
+    context_size: PositiveInt = 3
+    """How many sentences to take from OpenSubtitles."""
+
+    def local_files(self, root: Path) -> list[Path]:
+        return _files_on_disk(root, *self.files, self.context)
+
+
+class Registry(Settings):
+    downloads: dict[Name, Download] = Field(default_factory=dict)
+    corpora: dict[Name, CorpusSource] = Field(default_factory=dict)
+    suites: dict[Name, SuiteSource] = Field(default_factory=dict)
+
+
+def locate(root: Path, pattern: str) -> tuple[list[Path], str]:
+    """The paths on disk that a pattern names, and the rest of it, which names members of those archives."""
+    whole = Path(pattern).expanduser()
+    for outer in (whole, *whole.parents[:-1]):
+        matches = [outer] if (root / outer).exists() else glob.glob(str(outer), root_dir=root, recursive=True)  # noqa: PTH207
+        paths = sorted(root / match for match in matches)
+        if paths and outer == whole:
+            return paths, ""
+        if archives := [path for path in paths if path.is_file()]:
+            return archives, whole.relative_to(outer).as_posix()
+    raise UserError(f"{root / whole}: no such file")
+
+
+def _files_on_disk(root: Path, *patterns: str | None) -> list[Path]:
+    paths = (path for pattern in patterns if pattern for path in locate(root, pattern)[0])
+    inside = (file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path]))
+    return list(dict.fromkeys(file for file in inside if file.is_file()))
