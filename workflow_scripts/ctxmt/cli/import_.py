@@ -1,0 +1,50 @@
+"""Convert a parallel corpus to the corpus format: document id, source and target between tabs."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from ctxmt.errors import UserError
+from ctxmt.settings.corpora import CorpusFormat, CorpusSource
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="one file, or source and target; may be a quoted glob or ARCHIVE/MEMBER",
+    )
+    parser.add_argument("--pair", required=True, help="source and target language, such as en-de")
+    parser.add_argument("--format", choices=get_args(CorpusFormat), help="guessed if left out")
+    parser.add_argument("--doc-ids", metavar="FILE", help="one document id a line, or the .ids file of OPUS")
+    parser.add_argument(
+        "--columns",
+        type=lambda text: text.split(","),
+        metavar="[DOCUMENT,]SOURCE,TARGET",
+        help="a table's columns, by name or by number from 1",
+    )
+    parser.add_argument("--document-length", type=int, metavar="N", help="start a document every N pairs")
+    parser.add_argument("--exclude", action="append", metavar="GLOB", help="file names to leave out")
+    parser.add_argument("--settings", metavar="JSON", help="an entry of `corpora`, in place of the above")
+    parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="where relative paths start")
+    parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT.tsv")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ctxmt.corpora.readers import Tally, read_source
+    from ctxmt.documents import write_rows
+
+    if bool(args.settings) == bool(args.files) or len(args.files) > 2:
+        raise UserError("give one file, a source file and a target file, or --settings; quote any glob")
+    options = {
+        key: value
+        for key, value in vars(args).items()
+        if key in CorpusSource.model_fields and value is not None
+    }
+    source = CorpusSource.parse(args.settings or options, "options")
+    if args.output.exists() and any(map(args.output.samefile, source.local_files(args.root))):
+        raise UserError(f"{args.output}: the output would replace an input")
+    tally = Tally()
+    write_rows(args.output, read_source(source, args.root, args.pair, tally))
+    print(tally)

@@ -1,0 +1,52 @@
+"""Convert or build a contrastive suite."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from ctxmt.errors import UserError
+from ctxmt.settings.corpora import SuiteFormat, SuiteSource
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    _add_import_arguments(actions.add_parser("import", help="convert a suite to the suite format"))
+
+
+def run(args: argparse.Namespace) -> None:
+    args.action(args)
+
+
+def _add_import_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(action=_import)
+    parser.add_argument("files", nargs="?", metavar="FILE", help="JSON, JSON Lines or a folder of line files")
+    parser.add_argument("--format", choices=get_args(SuiteFormat), help="guessed if left out")
+    parser.add_argument(
+        "--context", metavar="PATH", help="the OpenSubtitles2018 zip, or a folder of extracted line files"
+    )
+    parser.add_argument("--context-size", type=int, metavar="N", help="sentences from OpenSubtitles (3)")
+    parser.add_argument("--settings", metavar="JSON", help="an entry of `suites`, in place of the above")
+    parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="where relative paths start")
+    parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT.jsonl")
+
+
+def _import(args: argparse.Namespace) -> None:
+    from ctxmt.corpora.suites import read_suite_source
+    from ctxmt.suites import write_examples
+
+    if bool(args.settings) == bool(args.files):
+        raise UserError("give a file or --settings")
+    options = {
+        key: value
+        for key, value in vars(args).items()
+        if key in SuiteSource.model_fields and value is not None
+    }
+    examples = read_suite_source(SuiteSource.parse(args.settings or options, "options"), args.root)
+    write_examples(args.output, examples)
+    candidates = sum(len(example.candidates) for example in examples)
+    with_context = sum(any(example.source_context or ()) for example in examples)
+    with_distance = sum(example.distance is not None for example in examples)
+    print(
+        f"read {len(examples):,} examples with {candidates:,} candidates; "
+        f"{with_context:,} have source context, {with_distance:,} an antecedent distance"
+    )

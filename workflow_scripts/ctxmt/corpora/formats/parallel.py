@@ -1,0 +1,132 @@
+"""Formats with a file for each language, aligned line by line."""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from ctxmt.corpora.formats import Items, Part
+from ctxmt.corpora.inputs import Input
+from ctxmt.errors import UserError
+
+_EOS = re.compile(r"(?<!\S)_eos(?!\S)")
+_WIT3_TAG = re.compile(r"</?(doc|url|keywords|speaker|talkid|title|description|reviewer|translator)\b")
+_EUROPARL_TAG = re.compile(r"<(CHAPTER|SPEAKER|P)\b")
+
+
+def aligned(*files: Input) -> Iterator[tuple[str, ...]]:
+    """Line by line. Only blank lines may follow the end of the shortest file."""
+    rows = zip_longest(*(file.lines() for file in files))
+    for number, row in enumerate(rows):
+        if None in row:
+            counts, surplus = [number] * len(files), False
+            for rest in (row,), rows:
+                for lines in rest:
+                    counts = [count + (line is not None) for count, line in zip(counts, lines, strict=True)]
+                    surplus = surplus or any(line and line.strip() for line in lines)
+            if surplus:
+                sizes = ", ".join(f"{file} has {count}" for file, count in zip(files, counts, strict=True))
+                raise UserError(f"unequal line counts: {sizes}")
+            return
+        yield row
+
+
+def read_text(part: Part) -> Items:
+    """Documents begin at `<d>` marks or, in files without them, after lines that are blank on both sides."""
+    if part.doc_ids:
+        yield from _read_with_ids(part, part.doc_ids)
+        return
+    marked = False
+    for number, (source, target) in enumerate(aligned(*part.files), 1):
+        source, target = source.strip(), target.strip()
+        if source == "<d>" or target == "<d>":
+            if source != target:
+                raise _disagreement(part, number, "a <d> mark stands on one side only")
+            marked = True
+            yield ""
+        elif source or target:
+            yield source, target
+        elif not marked:
+            yield ""
+
+
+def _read_with_ids(part: Part, ids: Input) -> Items:
+    current = None
+    for number, (source, target, line) in enumerate(aligned(*part.files, ids), 1):
+        if not (source.strip() or target.strip()):
+            continue
+        if line != current:
+            if not line.strip():
+                raise UserError(f"{ids}:{number}: the document id is blank")
+            if current is None or _document_key(line) != _document_key(current):
+                yield _document_key(line)[0]
+            current = line
+        yield source, target
+
+
+def _document_key(line: str) -> list[str]:
+    """OPUS gives two document paths and two lists of sentence numbers; WMT gives a domain and an id."""
+    fields = line.strip().split("\t")
+    if len(fields) > 1 and fields[0].endswith((".xml", ".xml.gz")):
+        return [opus_document(fields[0]), fields[1]]
+    return [" ".join(fields)]
+
+
+def opus_document(path: str) -> str:
+    """de/1922/13169/3363298.xml.gz is 1922_13169_3363298, as ContraPro names it."""
+    return path.partition("/")[2].removesuffix(".gz").removesuffix(".xml").replace("/", "_")
+
+
+def read_eos(part: Part) -> Items:
+    """Each line is a document whose sentences are joined by `_eos`."""
+    for number, lines in enumerate(aligned(*part.files), 1):
+        sources, targets = map(split_fragment, lines)
+        if sources == [""] or targets == [""]:
+            yield from zip_longest(filter(None, sources), filter(None, targets), fillvalue="")
+        elif len(sources) != len(targets):
+            raise _disagreement(part, number, f"{len(sources)} sentences against {len(targets)}")
+        else:
+            yield ""
+            yield from zip(sources, targets, strict=True)
+
+
+def split_fragment(line: str) -> list[str]:
+    return [sentence.strip() for sentence in _EOS.split(line)]
+
+
+def read_wit3(part: Part) -> Items:
+    """The train.tags files of IWSLT. A talk's title and description count as sentences."""
+    for number, (tag, source, target) in enumerate(_tagged(part, _WIT3_TAG), 1):
+        if tag in (None, "title", "description"):
+            yield (_inside(source), _inside(target)) if tag else (source, target)
+        elif tag == "talkid":
+            if _inside(source) != _inside(target):
+                raise _disagreement(part, number, f"talk {_inside(source)} against talk {_inside(target)}")
+            yield _inside(source)
+
+
+def _inside(element: str) -> str:
+    return html.unescape(re.sub(r"^<\w+>|</\w+>$", "", element)).strip()
+
+
+def read_europarl(part: Part) -> Items:
+    """A sitting day with its <CHAPTER>, <SPEAKER> and <P> lines. A speaker's turn is a document."""
+    for tag, source, target in _tagged(part, _EUROPARL_TAG):
+        if tag is None:
+            yield source, target
+        elif tag != "P":
+            yield ""
+
+
+def _tagged(part: Part, tags: re.Pattern[str]) -> Iterator[tuple[str | None, str, str]]:
+    """Each pair of lines with the tag that opens both, if any."""
+    for number, (source, target) in enumerate(aligned(*part.files), 1):
+        source, target = source.strip(), target.strip()
+        ours, theirs = ((match := tags.match(line)) and match[1] for line in (source, target))
+        if ours != theirs:
+            raise _disagreement(part, number, f"<{ours or theirs}> stands on one side only")
+        yield ours, source, target
+
+
+def _disagreement(part: Part, number: int, cause: str) -> UserError:
+    return UserError(f"{part.files[0]}:{number} and {part.files[1]}:{number}: {cause}")
