@@ -4,15 +4,17 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ctxmt.documents import read_rows, write_rows
-from ctxmt.splitting import split_rows
+from ctxmt.splitting import METHODS, MIN_LENGTH, split_rows
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--method", choices=["middle", "aligned", "synt", "multi"], default="middle")
+    parser.add_argument("--method", choices=METHODS, required=True)
     parser.add_argument("--alignments", type=Path, help="for aligned: 0-based i-j links, a line a pair")
     parser.add_argument("--annotations", type=Path, help="for synt: the sources in CoNLL-U, with coreference")
-    parser.add_argument("--min-length", type=int, default=7, help="shorter sources stay whole (default: 7)")
+    parser.add_argument(
+        "--min-length", type=int, default=MIN_LENGTH, help="shorter sources stay whole (default: %(default)s)"
+    )
     parser.add_argument("-o", "--output", type=Path, required=True)
 
 

@@ -1,6 +1,6 @@
 """Settings of word alignment and of linguistic annotation."""
 
-from pydantic import PositiveInt
+from pydantic import NonNegativeInt, PositiveInt
 
 from ctxmt.settings.base import Settings
 
@@ -10,6 +10,8 @@ class Alignment(Settings):
     """Independent samplers whose results are averaged. They run side by side, given threads."""
     iterations: tuple[PositiveInt, PositiveInt, PositiveInt] | None = None
     """Sampling passes of IBM 1, the HMM and the fertility model; by default set from the corpus size."""
+    stem: NonNegativeInt = 4
+    """Words that begin with the same this many letters count as one; 0 keeps whole words."""
 
 
 class Annotation(Settings):

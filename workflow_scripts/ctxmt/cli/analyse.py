@@ -1,0 +1,25 @@
+"""Count antecedent distances and broken dependencies, before and after middle-split."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ctxmt.annotation.conllu import read_conllu
+from ctxmt.files import write_json
+from ctxmt.splitting import MIN_LENGTH
+from ctxmt.splitting.impact import measure_impact
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("annotations", type=Path, help="CoNLL-U with coreference")
+    parser.add_argument(
+        "--min-length",
+        type=int,
+        default=MIN_LENGTH,
+        help="shorter sentences stay whole (default: %(default)s)",
+    )
+    parser.add_argument("-o", "--output", type=Path, required=True)
+
+
+def run(args: Namespace) -> None:
+    sentences = (sentence for _, sentence in read_conllu(args.annotations))
+    write_json(args.output, measure_impact(sentences, args.min_length))
