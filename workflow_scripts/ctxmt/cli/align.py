@@ -4,13 +4,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ctxmt.annotation.aligner import align_corpora
+from ctxmt.cli.options import add_settings, add_threads
 from ctxmt.settings.annotation import Alignment
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpora", type=Path, nargs="+")
-    parser.add_argument("--settings", default="{}", help="alignment settings as JSON")
-    parser.add_argument("--threads", type=int, default=1)
+    add_settings(parser)
+    add_threads(parser)
     parser.add_argument("-o", "--outputs", type=Path, nargs="+", required=True, help="one for each corpus")
 
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ctxmt.annotation.conllu import read_conllu
+from ctxmt.cli.options import add_output
 from ctxmt.files import write_json
 from ctxmt.splitting import MIN_LENGTH
 from ctxmt.splitting.impact import measure_impact
@@ -17,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=MIN_LENGTH,
         help="shorter sentences stay whole (default: %(default)s)",
     )
-    parser.add_argument("-o", "--output", type=Path, required=True)
+    add_output(parser)
 
 
 def run(args: Namespace) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ctxmt.annotation.conllu import format_conllu
 from ctxmt.annotation.shards import read_shard
 from ctxmt.annotation.windows import annotate_rows
+from ctxmt.cli.options import add_output, add_settings, add_threads
 from ctxmt.errors import UserError
 from ctxmt.files import write_lines
 from ctxmt.settings.annotation import Annotation
@@ -18,9 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--language", required=True, help="of the sources, such as en")
     parser.add_argument("--shard", type=int, default=0, help="the part to annotate, from 0")
     parser.add_argument("--shards", type=int, default=1, help="the number of parts")
-    parser.add_argument("--settings", default="{}", help="annotation settings as JSON")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("-o", "--output", type=Path)
+    add_settings(parser)
+    add_threads(parser)
+    add_output(parser, required=False)
 
 
 def run(args: Namespace) -> None:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ctxmt.cli.options import add_output
 from ctxmt.documents import read_rows, write_rows
 from ctxmt.splitting import METHODS, MIN_LENGTH, split_rows
 
@@ -15,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--min-length", type=int, default=MIN_LENGTH, help="shorter sources stay whole (default: %(default)s)"
     )
-    parser.add_argument("-o", "--output", type=Path, required=True)
+    add_output(parser)
 
 
 def run(args: Namespace) -> None:
