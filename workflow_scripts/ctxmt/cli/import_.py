@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
+from ctxmt.cli.options import add_output, add_pair, positive
 from ctxmt.errors import UserError
 from ctxmt.settings.corpora import CorpusFormat, CorpusSource
 
@@ -15,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="one file, or source and target; may be a quoted glob or ARCHIVE/MEMBER",
     )
-    parser.add_argument("--pair", required=True, help="source and target language, such as en-de")
+    add_pair(parser)
     parser.add_argument("--format", choices=get_args(CorpusFormat), help="guessed if left out")
     parser.add_argument("--doc-ids", metavar="FILE", help="one document id a line, or the .ids file of OPUS")
     parser.add_argument(
@@ -24,11 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="[DOCUMENT,]SOURCE,TARGET",
         help="a table's columns, by name or by number from 1",
     )
-    parser.add_argument("--document-length", type=int, metavar="N", help="start a document every N pairs")
+    parser.add_argument(
+        "--document-length", type=positive, metavar="N", help="start a document every N pairs"
+    )
     parser.add_argument("--exclude", action="append", metavar="GLOB", help="file names to leave out")
     parser.add_argument("--settings", metavar="JSON", help="an entry of `corpora`, in place of the above")
     parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="where relative paths start")
-    parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT.tsv")
+    add_output(parser)
 
 
 def run(args: argparse.Namespace) -> None:

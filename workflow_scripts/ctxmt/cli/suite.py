@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
+from ctxmt.cli.options import add_output, positive
 from ctxmt.errors import UserError
 from ctxmt.settings.corpora import SuiteFormat, SuiteSource
 
@@ -24,10 +25,10 @@ def _add_import_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--context", metavar="PATH", help="the OpenSubtitles2018 zip, or a folder of extracted line files"
     )
-    parser.add_argument("--context-size", type=int, metavar="N", help="sentences from OpenSubtitles (3)")
+    parser.add_argument("--context-size", type=positive, metavar="N", help="sentences from OpenSubtitles (3)")
     parser.add_argument("--settings", metavar="JSON", help="an entry of `suites`, in place of the above")
     parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="where relative paths start")
-    parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT.jsonl")
+    add_output(parser)
 
 
 def _import(args: argparse.Namespace) -> None:

@@ -35,7 +35,7 @@ class Wanted(NamedTuple):
             start = stream.read(512).lstrip().lower()
         if not start:
             return "an empty file"
-        if start.startswith((b"<!doctype html", b"<html")):
+        if start.startswith(b"<") and (b"<!doctype html" in start or b"<html" in start):
             return "an HTML page, not the file"
         if self.digest and (found := checksum(path, self.algorithm)) != self.digest:
             return f"wrong checksum ({self.algorithm} {found}, expected {self.digest})"

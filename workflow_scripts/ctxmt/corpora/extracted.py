@@ -1,7 +1,9 @@
 """Contrastive suites as line files: a line for each candidate, and n lines of context for each of those."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from itertools import groupby, pairwise
 
 from ctxmt.corpora.formats.parallel import aligned
@@ -54,21 +56,21 @@ def read_extracted(files: list[Input], place: str) -> list[Example]:
 def _contexts(files: list[Input], side: Input, count: int) -> Sequence[Context]:
     """For each line, the fullest context that any file has: wide files are blank near a document's start."""
     best: list[tuple[str, ...]] = []
-    suite = side.name.split(".")[0]
-    for file in files:
-        if not re.fullmatch(rf"{re.escape(suite)}(\.c\d+)?\.context{re.escape(side.suffix)}", file.name):
-            continue
+    for file in _context_files(files, side):
         lines = list(map(collapse, file.lines()))
         width, surplus = divmod(len(lines), count)
         if not width or any(lines[len(lines) - surplus :]):
-            if any(re.search(r"\.c\d+\.context", other.name) for other in files) and ".context" == (
-                file.name.removeprefix(suite).removesuffix(side.suffix)
-            ):
-                continue  # the English-French release has such a leftover beside its numbered files
             raise UserError(f"{file}: {len(lines)} lines are not a multiple of the {count} of {side}")
         found = [tuple(lines[index * width : (index + 1) * width]) for index in range(count)]
         best = [_fuller(*both) for both in zip(best or found, found, strict=True)]
     return best or [None] * count
+
+
+def _context_files(files: list[Input], side: Input) -> list[Input]:
+    """Beside its numbered files, the English-French release has an unnumbered one that fits nothing."""
+    suite = side.name.split(".")[0]
+    numbered = [file for file in files if fnmatchcase(file.name, f"{suite}.c[0-9]*.context{side.suffix}")]
+    return numbered or [file for file in files if file.name == f"{suite}.context{side.suffix}"]
 
 
 def _fuller(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
@@ -85,13 +87,18 @@ def _listed_offsets(file: Input, count: int) -> list[int]:
 
 
 def _offsets(keys: Sequence[object], targets: Sequence[str]) -> list[int]:
-    """A group ends where source or context change, or where its reference returns to open another example."""
+    """A group ends where source or context change. But neighbouring examples can share both."""
+    runs = [list(run) for _, run in groupby(range(len(keys)), keys.__getitem__)]
+    usual, count = Counter(map(len, runs)).most_common(1)[0]
+    regular = count >= 0.9 * len(runs) and usual > 1
     offsets = []
-    for _, run in groupby(range(len(keys)), keys.__getitem__):
-        first, *rest = run
-        offsets.append(first)
-        for line in rest:
-            if targets[line] == targets[first] and line - offsets[-1] > 1 and line != rest[-1]:
+    for run in runs:
+        if regular and len(run) % usual == 0:
+            offsets += run[::usual]
+            continue
+        offsets.append(run[0])
+        for line in run[:-1]:  # a reference that returns opens another example
+            if targets[line] == targets[run[0]] and line - offsets[-1] > 1:
                 offsets.append(line)
     return [*offsets, len(keys)]
 
@@ -104,5 +111,5 @@ def _pronoun(candidates: Sequence[str]) -> str | None:
     )
     for index, word in enumerate(reference):
         if any(other[index : index + 1] != [word] for other in others):
-            return word
+            return str(word)
     return None

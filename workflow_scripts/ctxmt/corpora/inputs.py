@@ -57,22 +57,22 @@ class Input:
         return PurePosixPath(self.name).suffix.lower()
 
     @contextmanager
-    def open(self) -> Iterator[io.BufferedReader]:
+    def open(self) -> Iterator["io.BufferedReader[Any]"]:
         decompress = _DECOMPRESSORS.get(PurePosixPath(self.path).suffix.lower())
         with _refusing_damage(self.path), self.open_packed() as packed:
-            stream = decompress(packed) if decompress else packed
-            yield io.BufferedReader(_Metered(stream, self), 1 << 16)
+            stream = io.BufferedReader(_Metered(decompress(packed) if decompress else packed, self), 1 << 16)
+            if not stream.peek():
+                raise UserError(f"{self}: the file is empty")
+            yield stream
 
     def start(self) -> str:
         """Enough of the beginning to tell the format."""
         with self.open() as stream:
-            return stream.read(1 << 13).decode("utf-8-sig", "replace").lstrip()
+            return self._peek_text(stream).decode("utf-8-sig", "replace").lstrip()
 
     def lines(self) -> Iterator[str]:
         with self.open() as stream:
-            start = stream.peek()
-            if b"\0" in start:
-                raise UserError(f"{self}:1: not UTF-8 text; save the file as plain UTF-8")
+            start = self._peek_text(stream)
             if b"\r" in start.rstrip() and b"\n" not in start:
                 raise UserError(f"{self}:1: lines end in a bare carriage return; save with LF or CRLF")
             yield from decode_lines(stream, self.path)
@@ -88,6 +88,13 @@ class Input:
             line = content.count(b"\n", 0, error.start) + 1
             raise UserError(f"{self}:{line}: not UTF-8; save the file as UTF-8") from None
 
+    def _peek_text(self, stream: "io.BufferedReader[Any]") -> bytes:
+        start = stream.peek()
+        if b"\0" in start:  # as in UTF-16, which can pass for UTF-8
+            line = start.partition(b"\0")[0].count(b"\n") + 1
+            raise UserError(f"{self}:{line}: not UTF-8 text, as it holds a NUL; save the file as UTF-8")
+        return start
+
 
 def validated(shape: type[T], file: Input) -> T:
     """The file's JSON as an instance of `shape`."""
@@ -101,7 +108,7 @@ def validated(shape: type[T], file: Input) -> T:
 
 def parse_json(text: str, file: Input, first_line: int = 1) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, strict=False)  # a tab or a carriage return may stand in a string
     except json.JSONDecodeError as error:
         raise UserError(f"{file}:{first_line + error.lineno - 1}: not JSON: {error.msg}") from None
     except (RecursionError, ValueError):
@@ -116,8 +123,11 @@ def find(root: Path, pattern: str, archives: ExitStack) -> list[Input]:
         if members or (path.name.lower().endswith(_ARCHIVES) and path.is_file()):
             found += _members(path, members or "*", archives)
         elif path.is_dir():
-            inside = (file for file in sorted(path.rglob("*")) if file.is_file())
-            found += (_on_disk(file) for file in inside if not _hidden(file.relative_to(path).as_posix()))
+            found += (
+                _on_disk(file)
+                for file in sorted(path.rglob("*"))
+                if file.is_file() and not _clutter(file.name)
+            )
         elif path.is_file():
             found.append(_on_disk(path))
         else:
@@ -131,9 +141,9 @@ def _on_disk(path: Path) -> Input:
     return Input(str(path), partial(path.open, "rb"), path.stat().st_size)
 
 
-def _hidden(name: str) -> bool:
-    """What file managers add, such as .DS_Store and __MACOSX/._corpus.en."""
-    return PurePosixPath(name).name.startswith(".")
+def _clutter(name: str) -> bool:
+    """What comes with a corpus but is not part of it: a README, .DS_Store, __MACOSX/._corpus.en."""
+    return PurePosixPath(name).name.startswith((".", "README", "LICENSE", "SHA256SUMS"))
 
 
 def _members(path: Path, pattern: str, archives: ExitStack) -> list[Input]:
@@ -143,7 +153,7 @@ def _members(path: Path, pattern: str, archives: ExitStack) -> list[Input]:
         for name, member_size, opener in _listing(path, archives):
             unpacked += member_size
             _check_unpacked(str(path), unpacked, size)
-            if not _hidden(name):
+            if not _clutter(name):
                 members[PurePosixPath(name).as_posix()] = opener
     names = sorted(
         name
@@ -167,6 +177,9 @@ def _listing(path: Path, archives: ExitStack) -> Iterator[tuple[str, int, Callab
         for member in tar:
             if member.isfile():
                 yield member.name, member.size, partial(tar.extractfile, member)
+        # tarfile stops silently at a bad header, and short of the checksum that ends a compressed stream.
+        if set(tar.fileobj.read(1 << 20)) != {0}:
+            raise tarfile.ReadError("it does not end in zeros")
 
 
 def _check_unpacked(place: str, unpacked: int, size_on_disk: int) -> None:

@@ -1,6 +1,6 @@
 """Reading a corpus in any supported format as a stream of clean rows."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from ctxmt.corpora.formats import Items, Part, dialogues, markup, parallel, sgml, tables
 from ctxmt.corpora.guessing import guess_format
-from ctxmt.corpora.inputs import Input, find
+from ctxmt.corpora.parts import find_parts
 from ctxmt.documents import Row
 from ctxmt.errors import UserError
 from ctxmt.files import MAX_LINE_BYTES
@@ -38,38 +38,46 @@ READERS: dict[CorpusFormat, tuple[Callable[[Part], Items], int]] = {
 class Tally:
     """What was read, and what was dropped."""
 
-    formats: set[str] = field(default_factory=set)
+    format: str = ""
     documents: int = 0
     pairs: int = 0
     source_words: int = 0
     target_words: int = 0
     longest: int = 0
-    blank_source: int = 0
-    blank_target: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
 
     def __str__(self) -> str:
-        return (
-            f"read {self.pairs:,} pairs in {self.documents:,} documents ({', '.join(sorted(self.formats))})\n"
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(self.dropped.items()))
+        lines = [
+            f"read {_count(self.pairs, 'pair')} in {_count(self.documents, 'document')} ({self.format})",
             f"mean length: {self.pairs / self.documents:.1f} pairs a document, "
             f"{self.source_words / self.pairs:.1f} source and {self.target_words / self.pairs:.1f} target "
-            f"words a sentence; longest sentence: {self.longest:,} words\n"
-            f"dropped {self.blank_source + self.blank_target:,} pairs: "
-            f"{self.blank_source:,} with a blank source, {self.blank_target:,} with a blank target"
-        )
+            f"words a sentence; longest sentence: {self.longest:,} words",
+            f"dropped {_count(self.dropped.total(), 'pair')}{reasons and ': '}{reasons}",
+        ]
+        if self.documents == 1:
+            lines.append("found no boundaries; mark them, or give --doc-ids or --document-length")
+        elif self.documents == self.pairs:
+            lines.append("every document has one pair, so no sentence has context")
+        return "\n".join(lines)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def read_source(source: CorpusSource, root: Path, pair: str, tally: Tally | None = None) -> Iterator[Row]:
     """White space is collapsed, pairs with a blank side are dropped, and adjacent documents differ in id."""
     tally = tally or Tally()
     with ExitStack() as archives:
-        parts = _parts(source, root, _languages(pair), archives)
-        previous = ""
+        parts = find_parts(source, root, pair, archives)
+        tally.format = name = source.format or guess_format(parts[0])
+        reader, previous = _reader(name, parts[0]), ""
         for part in parts:
-            items = _reader(source, part, tally)(part)
             prefix = f"{PurePosixPath(part.files[0].name).stem}/" if len(parts) > 1 else ""
-            previous = yield from _rows(items, part, prefix, previous, source.document_length, tally)
+            previous = yield from _rows(reader(part), part, prefix, previous, source.document_length, tally)
     if not tally.pairs:
-        raise UserError(f"{parts[0].files[0]}: holds no {pair} sentence pairs")
+        raise UserError(f"{parts[0].files[0]}: holds no pair with text in both languages of {pair}")
 
 
 def _rows(
@@ -85,8 +93,8 @@ def _rows(
             continue
         source_words, target_words = item[0].split(), item[1].split()
         if not (source_words and target_words):
-            tally.blank_source += bool(target_words)
-            tally.blank_target += bool(source_words)
+            side = "target" if source_words else "source" if target_words else "source and target"
+            tally.dropped[f"with a blank {side}"] += 1
             continue
         if upcoming is not None or (length and pairs % length == 0):
             documents += 1
@@ -105,15 +113,7 @@ def _rows(
     return document
 
 
-def _languages(pair: str) -> tuple[str, str]:
-    match = re.fullmatch(r"([a-z]{2,3})-([a-z]{2,3})", pair.lower())
-    if not match:
-        raise UserError(f"'{pair}' is not a language pair such as en-de")
-    return match[1], match[2]
-
-
-def _reader(source: CorpusSource, part: Part, tally: Tally) -> Callable[[Part], Items]:
-    name = source.format or guess_format(part)
+def _reader(name: CorpusFormat, part: Part) -> Callable[[Part], Items]:
     reader, count = READERS[name]
     if count != len(part.files):
         takes = "one file" if count == 1 else "a source file and a target file"
@@ -124,37 +124,4 @@ def _reader(source: CorpusSource, part: Part, tally: Tally) -> Callable[[Part], 
         raise UserError(f"{part.files[0]}: found no .ids file; name it with --doc-ids")
     if part.columns and name not in ("tsv", "csv", "jsonl"):
         raise UserError(f"{part.files[0]}: the format {name} has no columns to choose from")
-    tally.formats.add(name)
     return reader
-
-
-def _parts(source: CorpusSource, root: Path, languages: tuple[str, str], archives: ExitStack) -> list[Part]:
-    """Files are matched with their other side, and their ids, in the order of their names."""
-
-    def files(pattern: str) -> list[Input]:
-        found = [file for file in find(root, pattern, archives) if not source.excludes(file.path)]
-        if not found:
-            raise UserError(f"{root / pattern}: every file is excluded")
-        return found
-
-    sides = [files(pattern) for pattern in source.files]
-    ids = files(source.doc_ids) if source.doc_ids else []
-    if len(sides) == 1:  # an archive or a folder may hold both sides, as those of OPUS do
-        sources, targets, own_ids = (
-            [file for file in sides[0] if file.suffix == f".{suffix}"] for suffix in (*languages, "ids")
-        )
-        if sources and targets:
-            sides, ids = [sources, targets], ids or own_ids
-    elif [side[0].suffix[1:] for side in reversed(sides)] == list(languages) and len(set(languages)) == 2:
-        raise UserError(f"{sides[0][0]}: the {languages[0]} file has to come first for {'-'.join(languages)}")
-    elif not ids and source.format == "opus":
-        ids = files(str(PurePosixPath(source.files[0]).with_suffix(".ids")))
-    for others in filter(None, (sides[-1], ids)):
-        if len(others) != len(sides[0]):
-            raise UserError(
-                f"unequal numbers of files: {len(sides[0])} like {sides[0][0]}, {len(others)} like {others[0]}"
-            )
-    return [
-        Part(group, languages, ids[index] if ids else None, source.columns)
-        for index, group in enumerate(zip(*sides, strict=True))
-    ]

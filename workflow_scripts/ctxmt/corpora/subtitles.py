@@ -1,4 +1,4 @@
-"""Context for the examples of ContraPro and its French sibling, from OpenSubtitles2018 in OPUS's Moses layout."""
+"""Context for ContraPro and its French sibling, from OpenSubtitles2018 in the Moses layout of OPUS."""
 
 import logging
 from collections.abc import Sequence

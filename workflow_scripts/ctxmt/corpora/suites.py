@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
 
 from ctxmt.corpora import subtitles
 from ctxmt.corpora.extracted import read_extracted
@@ -18,7 +18,8 @@ from ctxmt.settings.corpora import SuiteFormat, SuiteSource
 from ctxmt.suites import Example, read_examples
 
 T = TypeVar("T")
-Sentence = Annotated[str, AfterValidator(collapse)]
+Text = Annotated[str, AfterValidator(collapse)]
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(collapse)]
 
 
 class _Variant(BaseModel):
@@ -29,13 +30,13 @@ class _ContraProRecord(BaseModel, alias_generator=lambda name: name.replace("_",
     src_segment: Sentence
     ref_segment: Sentence
     errors: list[_Variant] = Field(min_length=1)
-    ref_pronoun: str | None = None
+    ref_pronoun: Text | None = None
     ante_distance: int | None = None
     intrasegmental: bool | None = None
     document_id: str | int | None = None
     segment_id: int | None = None
-    src_context: tuple[Sentence, ...] | None = None
-    ref_context: tuple[Sentence, ...] | None = None
+    src_context: tuple[Text, ...] | None = None
+    ref_context: tuple[Text, ...] | None = None
 
     def example(self) -> Example:
         return Example(

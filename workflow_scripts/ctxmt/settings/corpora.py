@@ -99,11 +99,18 @@ class CorpusSource(Source):
     exclude: Paths = ()
     """Globs of file names to leave out."""
 
+    @property
+    def ids_pattern(self) -> str | None:
+        """The .ids file of OPUS lies beside the two sides."""
+        if self.doc_ids is None and self.format == "opus" and len(self.files) == 2:
+            return f"{self.files[0].rpartition('.')[0]}.ids"
+        return self.doc_ids
+
     def excludes(self, name: str) -> bool:
         return any(fnmatchcase(f"/{name}", f"*/{pattern}") for pattern in self.exclude)
 
     def local_files(self, root: Path) -> list[Path]:
-        found = _files_on_disk(root, *self.files, self.doc_ids)
+        found = _files_on_disk(root, *self.files, self.ids_pattern)
         return [path for path in found if not self.excludes(path.as_posix())]
 
 

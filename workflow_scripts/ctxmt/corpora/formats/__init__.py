@@ -1,4 +1,4 @@
-"""One reader a format. A reader yields sentence pairs as they stand, and a name wherever a document starts."""
+"""One reader a format. It yields sentence pairs as they stand, and a name where a document starts."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

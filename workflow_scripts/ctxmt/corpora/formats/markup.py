@@ -60,14 +60,13 @@ def _elements(file: Input, tag: str) -> Iterator[Any]:
     """Stream the elements with this tag, freeing each after use."""
     with file.open() as stream:
         try:
-            for _, element in etree.iterparse(stream, tag=tag, resolve_entities=False, no_network=True):
-                for entity in element.iter(etree.Entity):
-                    raise UserError(
-                        f"{file}:{element.sourceline}: {entity.text} is an entity; none is expanded"
-                    )
+            events = etree.iterparse(stream, tag=tag, resolve_entities=False, no_network=True)
+            for index, (_, element) in enumerate(events):
+                if index == 0 and (dtd := element.getroottree().docinfo.internalDTD) and dtd.entities():
+                    raise UserError(f"{file}: declares XML entities, which are not expanded; write them out")
                 yield element
                 element.clear()
-                while element.getprevious() is not None:
+                while element.getparent() is not None and element.getprevious() is not None:
                     del element.getparent()[0]
         except etree.XMLSyntaxError as error:
             cause = " ".join(error.msg.split())

@@ -1,17 +1,18 @@
 """Formats with a file for each language, aligned line by line."""
 
-import html
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from ctxmt.corpora.formats import Items, Part
+from ctxmt.corpora.formats.sgml import unescape
 from ctxmt.corpora.inputs import Input
 from ctxmt.errors import UserError
 
 _EOS = re.compile(r"(?<!\S)_eos(?!\S)")
-_WIT3_TAG = re.compile(r"</?(doc|url|keywords|speaker|talkid|title|description|reviewer|translator)\b")
-_EUROPARL_TAG = re.compile(r"<(CHAPTER|SPEAKER|P)\b")
+# The group is the tag's name, or empty for a tag whose line is only skipped.
+_WIT3_TAG = re.compile(r"<(talkid|title|description|(?=/?doc|url|keywords|speaker|reviewer|translator))")
+_EUROPARL_TAG = re.compile(r"<(CHAPTER|SPEAKER|(?=P>))")
 
 
 def aligned(*files: Input) -> Iterator[tuple[str, ...]]:
@@ -20,10 +21,9 @@ def aligned(*files: Input) -> Iterator[tuple[str, ...]]:
     for number, row in enumerate(rows):
         if None in row:
             counts, surplus = [number] * len(files), False
-            for rest in (row,), rows:
-                for lines in rest:
-                    counts = [count + (line is not None) for count, line in zip(counts, lines, strict=True)]
-                    surplus = surplus or any(line and line.strip() for line in lines)
+            for lines in chain([row], rows):
+                counts = [count + (line is not None) for count, line in zip(counts, lines, strict=True)]
+                surplus = surplus or any(line and line.strip() for line in lines)
             if surplus:
                 sizes = ", ".join(f"{file} has {count}" for file, count in zip(files, counts, strict=True))
                 raise UserError(f"unequal line counts: {sizes}")
@@ -97,8 +97,10 @@ def split_fragment(line: str) -> list[str]:
 def read_wit3(part: Part) -> Items:
     """The train.tags files of IWSLT. A talk's title and description count as sentences."""
     for number, (tag, source, target) in enumerate(_tagged(part, _WIT3_TAG), 1):
-        if tag in (None, "title", "description"):
-            yield (_inside(source), _inside(target)) if tag else (source, target)
+        if tag is None:
+            yield unescape(source), unescape(target)
+        elif tag in ("title", "description"):
+            yield _inside(source), _inside(target)
         elif tag == "talkid":
             if _inside(source) != _inside(target):
                 raise _disagreement(part, number, f"talk {_inside(source)} against talk {_inside(target)}")
@@ -106,7 +108,7 @@ def read_wit3(part: Part) -> Items:
 
 
 def _inside(element: str) -> str:
-    return html.unescape(re.sub(r"^<\w+>|</\w+>$", "", element)).strip()
+    return unescape(re.sub(r"^<\w+>|</\w+>$", "", element)).strip()
 
 
 def read_europarl(part: Part) -> Items:
@@ -114,7 +116,7 @@ def read_europarl(part: Part) -> Items:
     for tag, source, target in _tagged(part, _EUROPARL_TAG):
         if tag is None:
             yield source, target
-        elif tag != "P":
+        elif tag:
             yield ""
 
 
@@ -124,7 +126,7 @@ def _tagged(part: Part, tags: re.Pattern[str]) -> Iterator[tuple[str | None, str
         source, target = source.strip(), target.strip()
         ours, theirs = ((match := tags.match(line)) and match[1] for line in (source, target))
         if ours != theirs:
-            raise _disagreement(part, number, f"<{ours or theirs}> stands on one side only")
+            raise _disagreement(part, number, "the markup differs between the sides")
         yield ours, source, target
 
 

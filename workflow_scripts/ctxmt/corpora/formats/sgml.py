@@ -1,4 +1,4 @@
-"""The SGML test sets of WMT, which are mostly not well-formed XML, and IWSLT's XML, which has the same tags."""
+"""WMT's SGML test sets, which are mostly not well-formed XML, and IWSLT's XML, which has the same tags."""
 
 import html
 import re
@@ -10,7 +10,6 @@ from ctxmt.errors import UserError
 
 _TAG = re.compile(r"<(/?(?:doc|seg))(?=[\s/>])([^<>]*)>", re.IGNORECASE)
 _DOCID = re.compile(r"""\bdocid\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
-# html.unescape alone would also rewrite the bare ampersands of these files, as in "?a=1&copy=2".
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 _MAY_FOLLOW = {"/doc": ("doc",), "doc": ("seg", "/doc"), "seg": ("/seg",), "/seg": ("seg", "/doc")}
 
@@ -49,7 +48,7 @@ def _documents(file: Input) -> list[_Document]:
             name = _DOCID.search(attributes)
             documents.append(_Document("".join(name.groups("")) if name else "", line, []))
         elif tag == "/seg":
-            documents[-1].segments.append(_ENTITY.sub(_character, text[end : match.start()]))
+            documents[-1].segments.append(unescape(text[end : match.start()]))
         elif tag == "seg" and attributes.endswith("/"):
             documents[-1].segments.append("")
             tag = "/seg"
@@ -59,5 +58,6 @@ def _documents(file: Input) -> list[_Document]:
     return documents
 
 
-def _character(entity: re.Match[str]) -> str:
-    return html.unescape(entity[0])
+def unescape(text: str) -> str:
+    """html.unescape alone would also rewrite the bare ampersands of these files, as in ?a=1&copy=2."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

@@ -13,7 +13,8 @@ from ctxmt.files import MAX_LINE_BYTES
 
 Records = Iterator[tuple[int, list[str]]]
 
-_DOCUMENT = ("documentid", "docid", "document", "doc", "talkid", "talk", "dialogueid", "id")
+_DOCUMENT_ID = ("documentid", "docid", "talkid", "dialogueid")
+_DOCUMENT = (*_DOCUMENT_ID, "document", "doc", "talk", "id")
 _SOURCE = ("source", "src", "sourcetext", "srctext", "sourcesentence")
 _TARGET = (
     "target",
@@ -42,32 +43,39 @@ _LANGUAGE_NAMES = {
     "ru": "russian",
     "zh": "chinese",
 }
+_DELIMITERS = ",;\t|"
 _HEADER_ROWS = 10  # a title or notes may stand above the header
 _SPREADSHEET_QUOTING = re.compile(r'"([^"]*(?:""[^"]*)+)"')
 
 
 def read_tsv(part: Part) -> Items:
-    """Quotes are text. Without a header, the columns are [document,] source, target."""
-    records = ((number, line.split("\t")) for number, line in enumerate(part.files[0].lines(), 1))
-    header, records = _find_header(part, records)
-    if header:
-        yield from _under_header(part, header, ((n, list(map(_unquoted, cells))) for n, cells in records))
+    """Quotes are text, unless a spreadsheet put them there. With no header: [document,] source, target."""
+    file = part.files[0]
+    first = file.start().partition("\n")[0].rstrip().split("\t")
+    all_quoted = all(re.fullmatch('".*"', cell) for cell in first)
+    if all_quoted and (len(first) > 2 or _named_columns(part, first)):
+        records = _csv_records(file, "\t")
     else:
-        yield from _by_position(part, records)
+        records = ((number, line.split("\t")) for number, line in enumerate(file.lines(), 1))
+    header, records = _find_header(part, records)
+    if header and not all_quoted:
+        records = ((number, list(map(_unquoted, cells))) for number, cells in records)
+    yield from _under_header(part, header, records) if header else _by_position(part, records)
 
 
 def read_csv(part: Part) -> Items:
     """Quoted as spreadsheets do. The separator is the one that gives the header."""
     file = part.files[0]
-    for delimiter in ",;\t|":
-        rows = ((0, row) for row in csv.reader(_csv_lines(file), delimiter=delimiter))
+    top = file.start().splitlines()
+    for delimiter in _DELIMITERS:
+        rows = ((0, row) for row in csv.reader(top, delimiter=delimiter))
         if _find_header(part, rows)[0]:
             header, records = _find_header(part, _csv_records(file, delimiter))
             yield from _under_header(part, header, records)
             return
     if not _numbered(part):
         raise _no_columns(part, 1)
-    yield from _by_position(part, _csv_records(file, max(",;\t|", key=file.start().partition("\n")[0].count)))
+    yield from _by_position(part, _csv_records(file, max(_DELIMITERS, key="".join(top[:1]).count)))
 
 
 def read_news_commentary(part: Part) -> Items:
@@ -121,13 +129,10 @@ def _string(value: Any, file: Input, number: int) -> str:
     return str(value)
 
 
-def _csv_lines(file: Input) -> Iterator[str]:
-    csv.field_size_limit(MAX_LINE_BYTES)
-    return (line.replace("\r", " ") + "\n" for line in file.lines())
-
-
 def _csv_records(file: Input, delimiter: str) -> Records:
-    reader = csv.reader(_csv_lines(file), delimiter=delimiter, strict=True, skipinitialspace=True)
+    csv.field_size_limit(MAX_LINE_BYTES)
+    lines = (line.replace("\r", " ") + "\n" for line in file.lines())
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     number = 1
     try:
         for cells in reader:
@@ -168,7 +173,7 @@ def _named_columns(part: Part, header: Sequence[str]) -> list[int]:
         return [keys.index(name) for name in names if name in keys][:1]
 
     source, target = (
-        first(code, _LANGUAGE_NAMES.get(code, code), *names)
+        first(code, f"text{code}", f"{code}text", _LANGUAGE_NAMES.get(code, code), *names)
         for code, names in zip(part.languages, (_SOURCE, _TARGET), strict=True)
     )
     return first(*_DOCUMENT) + source + target if source and target else []
@@ -198,7 +203,7 @@ def _by_position(part: Part, records: Records) -> Items:
     if not columns:
         while width > 3 and not cells[width - 1].strip():
             width -= 1
-        if part.columns or width not in (2, 3) or _key(cells[0]) in _DOCUMENT[:2]:
+        if part.columns or width not in (2, 3) or _key(cells[0]) in _DOCUMENT_ID:
             raise _no_columns(part, number)
         columns = [1, 0] if width == 2 and _named_in_reverse(part) else list(range(width))
     yield from _pairs(part.files[0], chain([(number, cells)], records), columns, max(width, max(columns) + 1))
