@@ -1,6 +1,7 @@
 """Documents, and the corpus format: `document id <TAB> source <TAB> target`, one pair a line."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -26,6 +27,23 @@ class Row(NamedTuple):
     document: str
     source: str
     target: str
+
+
+@dataclass
+class Size:
+    sentences: int = 0
+    documents: int = 0
+    source_tokens: int = 0
+
+    def count(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Pass the rows on, and count them."""
+        document = None
+        for row in rows:
+            self.sentences += 1
+            self.documents += row.document != document
+            self.source_tokens += row.source.count(" ") + 1
+            document = row.document
+            yield row
 
 
 def collapse(text: str) -> str:

@@ -28,6 +28,8 @@ STEPS = {
     "annotate": "parse and resolve coreference with stanza",
     "analyse": "count antecedent distances and broken dependencies",
     "train": "train one stage of a model",
+    "store": "copy a run to a model folder, with its search settings",
+    "overlap": "count test sentences that occur in training",
     "evaluate": "run a model over a study's test sets and suites",
     "measure": "turn translations and scores into metrics",
     "comet": "score translations with COMET",

@@ -1,0 +1,45 @@
+rule train:
+    """Every stage of every model. A job that was stopped resumes from the state beside its output."""
+    input:
+        unpack(lambda wc: plan.training_inputs(wc.pair, wc.run)),
+    output:
+        directory(layout.run("{pair}", "{run}")),
+    log:
+        layout.log("train", "{pair}", "{run}"),
+    benchmark:
+        layout.benchmark("train", "{pair}", "{run}")
+    conda:
+        "../envs/torch.yaml"
+    threads: study.machine.threads
+    resources:
+        **plan.resources(memory=16000, minutes=1440, gpus=study.machine.gpus),
+    params:
+        start=lambda wc: plan.start_option(wc.pair, wc.run),
+        settings=lambda wc: plan.runs[wc.pair, wc.run].training.as_json(),
+        code=plan.code("cli.train"),
+    shell:
+        "ctxmt train --train {input.train:q} --dev {input.dev:q} {params.start} {input.start:q}"
+        " --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
+
+
+rule store_model:
+    input:
+        model=lambda wc: plan.trained(wc.pair, wc.model, wc.seed),
+        sweep=lambda wc: plan.sweep(wc.pair),
+    output:
+        directory(layout.model("{pair}", "{model}", "{seed}")),
+    log:
+        layout.log("store_model", "{pair}", "{model}", "{seed}"),
+    benchmark:
+        layout.benchmark("store_model", "{pair}", "{model}", "{seed}")
+    localrule: True
+    conda:
+        "../envs/text.yaml"
+    threads: 1
+    resources:
+        **plan.resources(memory=500, minutes=10),
+    params:
+        settings=lambda wc: plan.trial(wc.pair, wc.model, searching=True),
+        code=plan.code("cli.store"),
+    shell:
+        "ctxmt store {input.model:q} --sweep {input.sweep:q} --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"

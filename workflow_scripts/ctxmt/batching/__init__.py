@@ -1,0 +1,1 @@
+"""Which sentences go together, and how they become tensors."""

@@ -1,0 +1,36 @@
+"""Batches of sentences of similar length."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ctxmt.batching.context import Indices
+
+
+def cut(order: Indices, sizes: NDArray[np.integer], limit: int) -> list[Indices]:
+    """Cut `order` into runs whose sizes sum to at most `limit`. A larger item stands alone."""
+    totals = sizes[order].cumsum(dtype=np.int64)
+    runs, start = [], 0
+    while start < len(order):
+        room = limit + (totals[start - 1] if start else 0)
+        stop = max(start + 1, int(totals.searchsorted(room, "right")))
+        runs.append(order[start:stop])
+        start = stop
+    return runs
+
+
+def by_length(lengths: NDArray[np.integer], limit: int) -> list[Indices]:
+    return cut(lengths.argsort(kind="stable"), lengths, limit)
+
+
+def shuffled_buckets(
+    source_lengths: NDArray[np.integer],
+    target_lengths: NDArray[np.integer],
+    sizes: NDArray[np.integer],
+    limit: int,
+    generator: np.random.Generator,
+) -> list[Indices]:
+    """Sorting by the longer side keeps the padding of both sides low."""
+    order = generator.permutation(len(sizes))
+    order = order[np.maximum(source_lengths, target_lengths)[order].argsort(kind="stable")]
+    buckets = cut(order, sizes, limit)
+    return [buckets[index] for index in generator.permutation(len(buckets))]

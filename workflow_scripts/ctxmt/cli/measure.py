@@ -1,0 +1,29 @@
+"""Turn a folder from `ctxmt evaluate` into rows of metrics."""
+
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+from ctxmt.cli import options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("kind", choices=["translations", "scores"])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("inputs", type=Path, nargs="*", help="the corpora and suites that were evaluated")
+    options.add_labels(parser)
+    options.add_settings(parser)
+    options.add_output(parser)
+
+
+def run(args: Namespace) -> None:
+    from ctxmt.evaluation.measuring import measure_scores, measure_translations
+    from ctxmt.records import Metric
+    from ctxmt.settings.evaluation import Bleu
+
+    label = partial(Metric, args.pair, args.model, args.seed)
+    if args.kind == "scores":
+        measure_scores(args.folder, args.inputs, label, args.output)
+    else:
+        language, bleu = args.pair.split("-")[1], Bleu.parse(args.settings)
+        measure_translations(args.folder, args.inputs, label, language, bleu, args.output)

@@ -1,0 +1,50 @@
+"""Options that several commands share."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+
+def _pair(text: str) -> str:
+    if not re.fullmatch(r"[a-z]{2,3}-[a-z]{2,3}", text):
+        raise ArgumentTypeError(f"'{text}' is not a language pair such as en-de")
+    return text
+
+
+def positive(text: str) -> int:
+    if not text.isdigit() or int(text) < 1:
+        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def add_pair(parser: ArgumentParser, required: bool = True) -> None:
+    parser.add_argument("--pair", type=_pair, required=required, help="such as en-de")
+
+
+def add_output(parser: ArgumentParser, required: bool = True) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=required)
+
+
+def add_settings(parser: ArgumentParser, default: str | None = "{}") -> None:
+    parser.add_argument("--settings", default=default, metavar="JSON", help="this step's slice of a study")
+
+
+def add_threads(parser: ArgumentParser) -> None:
+    parser.add_argument("--threads", type=positive, default=1)
+
+
+def add_tokeniser(parser: ArgumentParser) -> None:
+    parser.add_argument("--tokeniser", choices=["moses", "none"], default="moses")
+
+
+def add_labels(parser: ArgumentParser) -> None:
+    """What rows of metrics are marked with."""
+    add_pair(parser)
+    parser.add_argument("--model", required=True)
+    parser.add_argument("--seed", type=int, default=0)
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, help="a model folder")
+    parser.add_argument("--context", choices=["true", "shuffled", "none", "random", "self"], default="true")
+    parser.add_argument("--precision", choices=["auto", "fp32", "bf16"], default="auto")

@@ -1,0 +1,28 @@
+"""Train one stage of a model. The same command resumes it. Under torchrun it is data-parallel."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ctxmt.cli import options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--train", type=Path, required=True, help="token ids from `ctxmt encode`")
+    parser.add_argument("--dev", type=Path, required=True)
+    start = parser.add_mutually_exclusive_group(required=True)
+    start.add_argument("--text", type=Path, help="start from scratch, with this text pipeline")
+    start.add_argument("--parent", type=Path, help="start from this model")
+    parser.add_argument("--save-every", type=float, default=300, metavar="SECONDS")
+    options.add_settings(parser)
+    options.add_output(parser)
+
+
+def run(args: Namespace) -> None:
+    from ctxmt.settings.training import Training
+    from ctxmt.text.pipeline import Pipeline
+    from ctxmt.text.store import TokenStore
+    from ctxmt.training.stage import train_stage
+
+    training, pipeline = Training.parse(args.settings), Pipeline(args.parent or args.text)
+    train, dev = TokenStore(args.train), TokenStore(args.dev)
+    train_stage(training, train, dev, pipeline, args.parent, args.output, args.save_every)

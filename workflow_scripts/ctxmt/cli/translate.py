@@ -1,0 +1,34 @@
+"""Translate raw sentences, one a line. A blank line ends a document. Every line in gives one line out."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from itertools import groupby
+from pathlib import Path
+
+from ctxmt.cli import options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_model(parser)
+    parser.add_argument("file", type=Path, nargs="?", help="by default, standard input")
+    parser.add_argument("--beam", type=options.positive)
+    parser.add_argument("--length-penalty", type=float)
+    options.add_output(parser, required=False)
+
+
+def run(args: Namespace) -> None:
+    from ctxmt.decoding.translator import Translator
+    from ctxmt.files import decode_lines, read_lines, write_lines
+
+    translator = Translator(args.model, args.precision)
+    chosen = {
+        name: value for name in ("beam", "length_penalty") if (value := getattr(args, name)) is not None
+    }
+    translator.search = translator.search.parse(translator.search.model_dump() | chosen)
+    lines = read_lines(args.file) if args.file else decode_lines(sys.stdin.buffer, "standard input")
+    stretches = [list(group) for _, group in groupby(lines, lambda line: bool(line.strip()))]
+    output = [line for stretch in translator.translate(stretches, args.context) for line in stretch]
+    if args.output:
+        write_lines(args.output, output)
+    else:
+        sys.stdout.buffer.write("".join(f"{line}\n" for line in output).encode())

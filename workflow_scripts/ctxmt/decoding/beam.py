@@ -1,0 +1,120 @@
+"""Beam search with cached keys and values. A finished sentence leaves the batch."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from tqdm import tqdm
+
+from ctxmt.batching.buckets import by_length
+from ctxmt.batching.items import Item
+from ctxmt.batching.tensors import collate_inputs, move, pad
+from ctxmt.model.architectures.sentence import Model
+from ctxmt.model.transformer import Cache
+from ctxmt.settings.evaluation import Search
+from ctxmt.text.pipeline import Ids
+
+_BLOCK = 64
+
+
+class Hypothesis(NamedTuple):
+    ids: Ids  # with the end token
+    log_probability: float
+    cut: bool  # ended by the length limit
+
+
+def best(hypotheses: Sequence[Hypothesis], length_penalty: float) -> Hypothesis:
+    """The penalty only ranks finished hypotheses, so one search serves a whole sweep."""
+    return max(hypotheses, key=lambda found: found.log_probability / len(found.ids) ** length_penalty)
+
+
+def _top(values: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk` of each row. The best values lie in the blocks with the best maxima, which are quick to find."""
+    rows, size = values.shape
+    if size <= count * _BLOCK:
+        return values.topk(min(count, size))
+    if size % _BLOCK:
+        values = F.pad(values, (0, -size % _BLOCK), value=-math.inf)
+    blocks = values.view(rows, -1, _BLOCK)
+    chosen = blocks.amax(2).topk(count).indices
+    top, within = blocks.gather(1, chosen[..., None].expand(-1, -1, _BLOCK)).flatten(1).topk(count)
+    return top, chosen.gather(1, within // _BLOCK) * _BLOCK + within % _BLOCK
+
+
+def _search_batch(model: Model, items: list[Item], limits: Ids, beam: int) -> list[list[Hypothesis]]:
+    vocabulary, device = model.vocabulary, model.device
+    memory, cache = model.encode(move(collate_inputs(items, vocabulary), device)), Cache()
+    prefixes = pad([item.prefix for item in items])
+    last_steps = prefixes.lengths + limits - 1
+    finished: list[list[Hypothesis]] = [[] for _ in items]
+
+    # The bookkeeping is small, so it lives in NumPy. Every sentence starts with a single row.
+    active = np.arange(len(items))
+    scores = np.zeros((len(items), 1), np.float32)
+    tokens = np.full((len(items), 1), vocabulary.start)
+    for step in range(last_steps.max() + 1):
+        states = model.decode(torch.from_numpy(tokens[:, -1:]).to(device), memory, cache)
+        log_probabilities = model.backbone.log_probabilities(states[:, 0])
+        ending = log_probabilities[:, vocabulary.end].float().cpu().numpy().reshape(scores.shape).copy()
+        log_probabilities[:, list(vocabulary.banned)] = -math.inf
+        top, indices = _top(log_probabilities, beam + 1)
+        gains = top.float().cpu().numpy().reshape(*scores.shape, -1)
+        choices = indices.cpu().numpy().reshape(gains.shape)
+
+        # A prefix is given, a translation is never empty, and at the limit it must end.
+        given, cut = step < prefixes.lengths[active], step == last_steps[active]
+        gains[(step == prefixes.lengths[active])[:, None, None] & (choices == vocabulary.end)] = -math.inf
+        gains[given | cut] = -math.inf
+        gains[cut, :, 0], choices[cut, :, 0] = ending[cut], vocabulary.end
+        if given.any():
+            gains[given, :, 0], choices[given, :, 0] = 0, prefixes.ids.numpy()[active[given], step, None]
+
+        totals = (scores[..., None] + gains).reshape(len(active), -1)
+        ranks = np.argsort(-totals, kind="stable")
+        totals = np.take_along_axis(totals, ranks, 1)
+        choices = np.take_along_axis(choices.reshape(ranks.shape), ranks, 1)
+        parents = ranks // gains.shape[2] + np.arange(len(active))[:, None] * scores.shape[1]
+        ends = (choices == vocabulary.end) & ~given[:, None]
+        for row, rank in np.argwhere((ends & np.isfinite(totals))[:, :beam]):
+            if len(found := finished[active[row]]) < beam:
+                ids = np.append(
+                    tokens[parents[row, rank], 1 + prefixes.lengths[active[row]] :], vocabulary.end
+                )
+                found.append(Hypothesis(ids, float(totals[row, rank]), bool(cut[row])))
+
+        going = np.flatnonzero(~cut & [len(finished[index]) < beam for index in active])
+        if not len(going):
+            break
+        if len(going) < len(active):
+            rows = torch.from_numpy(going).to(device)
+            memory = memory.select(rows)
+            cache.keep_sources(rows)
+        survivors = going[:, None], np.argsort(ends[going], kind="stable")[:, :beam]
+        active, scores, order = active[going], totals[survivors], parents[survivors].ravel()
+        tokens = np.column_stack([tokens[order], choices[survivors].ravel()])
+        cache.order = torch.from_numpy(order).to(device)
+    return finished
+
+
+@torch.inference_mode()
+def search(
+    model: Model, items: Sequence[Item], settings: Search, bar: "tqdm[None] | None" = None
+) -> list[list[Hypothesis]]:
+    """The finished hypotheses of each item, in the items' order."""
+    limits = np.array([settings.max_ratio * len(item.source) + 10 for item in items], np.int32)
+    arranged = [model.arrange(item) for item in items]
+    lengths = np.array([len(item.source) for item in arranged])
+    results: list[list[Hypothesis]] = [[] for _ in items]
+    for batch in by_length(
+        lengths + 10, (100_000 if model.device.type == "cuda" else 12_000) // settings.beam
+    ):
+        found = _search_batch(model, [arranged[index] for index in batch], limits[batch], settings.beam)
+        for index, hypotheses in zip(batch, found, strict=True):
+            results[index] = hypotheses
+        if bar is not None:
+            bar.update(len(batch))
+    return results

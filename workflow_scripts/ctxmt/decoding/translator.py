@@ -1,0 +1,165 @@
+"""A stored model at work on raw text."""
+
+import logging
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from ctxmt.batching.context import MISSING
+from ctxmt.batching.items import NOTHING, Item, look_up
+from ctxmt.decoding.beam import Hypothesis, best, search
+from ctxmt.decoding.forced import Scores, token_log_probabilities
+from ctxmt.decoding.passages import Passages
+from ctxmt.documents import Document, Pair
+from ctxmt.errors import UserError
+from ctxmt.files import read_json
+from ctxmt.model.architectures.sentence import Model
+from ctxmt.model.devices import pick_device, pick_type
+from ctxmt.model.folder import read_model, read_network
+from ctxmt.settings.evaluation import Search, TestContext
+from ctxmt.settings.model import Architecture
+from ctxmt.settings.training import Precision
+from ctxmt.suites import Example
+from ctxmt.text.pipeline import Ids, Pipeline
+
+log = logging.getLogger(__name__)
+
+MAX_SUBWORDS = 2048
+# In nats a token. Rounding to bf16 seldom moves the gap between two candidates further than this.
+_CLOSE_CALL = 0.02
+
+
+class Translator:
+    """`architecture` replaces the model's own by one that adds no weights, such as concatenation."""
+
+    def __init__(
+        self, folder: Path | str, precision: Precision = "auto", architecture: Architecture | None = None
+    ) -> None:
+        self.folder, device = Path(folder), pick_device()
+        network = read_network(self.folder)
+        network = network.model_copy(update={"architecture": architecture or network.architecture})
+        self.model = read_model(self.folder, network, device, pick_type(precision, device))
+        self.pool: Sequence[Pair] = ()  # what the `random` context is drawn from; by default the text at hand
+        self.pipeline = Pipeline(self.folder)
+        stored = self.folder / "search.json"
+        self.search = Search.parse(read_json(stored), str(stored)) if stored.exists() else Search()
+
+    @cached_property
+    def _exact(self) -> Model:
+        return read_model(self.folder, self.model.network, self.model.device, torch.float32)
+
+    def _sources(self, passages: Passages) -> list[Ids]:
+        sources = self.pipeline.source.encode(passages.sources)
+        for row in passages.rows:
+            if len(sources[row]) > MAX_SUBWORDS:
+                raise UserError(
+                    f"the sentence '{passages.sources[row][:40]}...' has {len(sources[row])} subwords and the "
+                    f"limit is {MAX_SUBWORDS}; put one sentence on each line"
+                )
+        return sources
+
+    def items(self, passages: Passages, context: TestContext) -> list[Item]:
+        """Each row with its reference, and with the references of its context if the model reads them."""
+        passages, indices = passages.with_context(context, self.model.options, self.pool)
+        sources, reads_targets = self._sources(passages), self.model.options.reads_targets
+        targets = self.pipeline.target.encode(passages.targets)
+        return [
+            Item(
+                sources[row],
+                (targets[row],),
+                look_up(sources, around),
+                look_up(targets, around) if reads_targets else (),
+            )
+            for row, around in zip(passages.rows, indices.tolist(), strict=True)
+        ]
+
+    def hypotheses(self, passages: Passages, context: TestContext = "true") -> list[list[Hypothesis]]:
+        """A model that reads target context gets its own output wherever a context sentence is a row too."""
+        options, rows = self.model.options, np.array(passages.rows, np.int64)
+        whole, indices = passages.with_context(context, options, self.pool)
+        sources, targets = self._sources(whole), []
+        waves = np.zeros(len(rows), np.int64)
+        if options.reads_targets:
+            targets = self.pipeline.target.encode(whole.targets)
+            if context in ("true", "none"):  # a wave holds the next sentence of every document
+                wave_of: dict[int, int] = {MISSING: -1}
+                for number, (row, around) in enumerate(zip(passages.rows, indices.tolist(), strict=True)):
+                    waves[number] = wave_of[row] = 1 + max(wave_of.get(index, -1) for index in around)
+                    targets[row] = NOTHING
+            else:
+                for row, found in zip(rows, self.hypotheses(passages), strict=True):
+                    targets[row] = best(found, self.search.length_penalty).ids
+        results: list[list[Hypothesis]] = [[] for _ in rows]
+        with tqdm(total=len(rows), unit="sentence", disable=None, delay=2) as bar:
+            for wave in range(waves.max(initial=-1) + 1):
+                numbers = np.flatnonzero(waves == wave)
+                items = [
+                    Item(
+                        sources[row],
+                        (),
+                        look_up(sources, around),
+                        look_up(targets, around) if targets else (),
+                    )
+                    for row, around in zip(rows[numbers], indices[numbers].tolist(), strict=True)
+                ]
+                for number, found in zip(numbers, search(self.model, items, self.search, bar), strict=True):
+                    results[number] = found
+                    if targets:
+                        targets[rows[number]] = best(found, self.search.length_penalty).ids
+        return results
+
+    def read_out(self, hypotheses: list[list[Hypothesis]], length_penalty: float | None = None) -> list[str]:
+        penalty = self.search.length_penalty if length_penalty is None else length_penalty
+        chosen = [best(found, penalty) for found in hypotheses]
+        if cut := [number for number, hypothesis in enumerate(chosen, 1) if hypothesis.cut]:
+            log.warning("%d translations ran into the length limit, first sentence %d", len(cut), cut[0])
+        return [self.pipeline.target.decode(hypothesis.ids) for hypothesis in chosen]
+
+    def translate(self, documents: Sequence[Sequence[str]], context: TestContext = "true") -> list[list[str]]:
+        """Each document is a list of raw sentences. A blank sentence stays blank."""
+        if any(isinstance(document, str) for document in documents):
+            raise UserError("a document is a list of sentences: pass [['One.', 'Two.']]")
+        filled = [Document("", [Pair(line, "") for line in lines if line.strip()]) for lines in documents]
+        output = iter(self.read_out(self.hypotheses(Passages.of_documents(filled), context)))
+        return [[next(output) if line.strip() else "" for line in lines] for lines in documents]
+
+    def score(self, examples: Sequence[Example], context: TestContext = "true") -> list[list[float]]:
+        """Each candidate's loss: minus its mean log-probability a token, the end token included."""
+        distinct = [list(dict.fromkeys(example.candidates)) for example in examples]
+        encoded = iter(self.pipeline.target.encode([text for texts in distinct for text in texts]))
+        items = self.items(Passages.of_examples(examples, self.model.options), context)
+        items = [
+            item._replace(targets=tuple(next(encoded) for _ in texts))
+            for item, texts in zip(items, distinct, strict=True)
+        ]
+        losses = _mean_losses(self.model, items)
+        if self.model.backbone.output_weight.dtype != torch.float32:
+            close = [
+                number
+                for number, (example, texts, values) in enumerate(
+                    zip(examples, distinct, losses, strict=True)
+                )
+                if _is_close(values, texts.index(example.candidates[example.correct]))
+            ]
+            again = _mean_losses(self._exact, [items[number] for number in close]) if close else []
+            for number, values in zip(close, again, strict=True):
+                losses[number] = values
+        return [
+            [float(values[texts.index(candidate)]) for candidate in example.candidates]
+            for example, texts, values in zip(examples, distinct, losses, strict=True)
+        ]
+
+
+def _mean_losses(model: Model, items: list[Item]) -> list[Scores]:
+    scored = token_log_probabilities(model, items)
+    return [np.array([-tokens.sum() / len(tokens) for tokens in targets]) for targets in scored]
+
+
+def _is_close(losses: Scores, correct: int) -> bool:
+    values = losses.tolist()
+    own = values.pop(correct)
+    return bool(abs(own - min(values, default=np.inf)) < _CLOSE_CALL)

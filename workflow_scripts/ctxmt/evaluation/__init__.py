@@ -1,0 +1,1 @@
+"""Judging translations and scores, from any system."""

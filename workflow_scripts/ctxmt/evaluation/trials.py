@@ -1,0 +1,140 @@
+"""Running one model over a study's test sets and suites, under each context."""
+
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ctxmt.batching.tensors import collate_inputs, collate_targets, move
+from ctxmt.decoding.forced import token_log_probabilities
+from ctxmt.decoding.passages import Passages
+from ctxmt.decoding.translator import Translator
+from ctxmt.documents import Document, Pair, read_corpus, read_rows
+from ctxmt.evaluation.contrastive import write_scores
+from ctxmt.evaluation.quality import quality
+from ctxmt.evaluation.storing import chosen_search
+from ctxmt.files import atomic, checksum, write_json, write_lines
+from ctxmt.model.folder import WEIGHTS
+from ctxmt.provenance import code_digest, digest
+from ctxmt.settings.evaluation import Bleu, TestContext, Trial
+from ctxmt.suites import read_examples
+
+_POOL_SIZE = 5000
+_PLOTTED_SENTENCES = 30
+
+
+def open_model(folder: Path, trial: Trial, sweep: Path | None, pool: Path | None) -> Translator:
+    translator = Translator(folder, architecture=trial.architecture)
+    translator.search = chosen_search(trial, sweep)
+    if pool:
+        stride = sum(1 for _ in read_rows(pool)) // _POOL_SIZE + 1
+        translator.pool = [Pair(*row[1:]) for row in islice(read_rows(pool), 0, None, stride)]
+    return translator
+
+
+def _in_shards(
+    translator: Translator, inputs: Iterable[Path], shards: dict[str, Callable[[Path], None]], output: Path
+) -> None:
+    """Write each file in turn. Finished ones wait beside the output, so a stopped job loses only one."""
+    files = (translator.folder / WEIGHTS, *inputs)
+    key = digest(
+        *map(checksum, files),
+        *shards,
+        translator.search,
+        translator.model.network,
+        translator.pool,
+        code_digest(__name__),
+    )
+    waiting = output.with_name(f".{output.name}.resume-{key}")
+    waiting.mkdir(parents=True, exist_ok=True)
+    for name, write in shards.items():
+        if not (waiting / name).exists():
+            write(waiting / name)
+    with atomic(output) as folder:
+        folder.mkdir()
+        for name in shards:
+            shutil.copyfile(waiting / name, folder / name)
+    shutil.rmtree(waiting)
+
+
+def _passages(translator: Translator, path: Path) -> Passages:
+    if path.suffix == ".jsonl":
+        return Passages.of_examples(read_examples(path), translator.model.options)
+    return Passages.of_documents(list(read_corpus(path)))
+
+
+def translate_all(translator: Translator, inputs: Sequence[Path], trial: Trial, output: Path) -> None:
+    def translate(source: Path, context: TestContext, path: Path) -> None:
+        write_lines(path, translator.read_out(translator.hypotheses(_passages(translator, source), context)))
+
+    shards: dict[str, Callable[[Path], None]] = {
+        f"{path.name}.{context}.txt": partial(translate, path, context)
+        for path in inputs
+        for context in trial.contexts
+    }
+    _in_shards(translator, inputs, shards, output)
+
+
+def score_all(translator: Translator, inputs: Sequence[Path], trial: Trial, output: Path) -> None:
+    """For a suite, each candidate's loss. For a test set, each reference's log-probability and length."""
+
+    def score_suite(source: Path, context: TestContext, path: Path) -> None:
+        write_scores(path, translator.score(read_examples(source), context))
+
+    def score_references(source: Path, context: TestContext, path: Path) -> None:
+        scored = token_log_probabilities(
+            translator.model, translator.items(_passages(translator, source), context)
+        )
+        write_lines(path, (f"{tokens.sum():.9g}\t{len(tokens)}" for (tokens,) in scored))
+
+    shards: dict[str, Callable[[Path], None]] = {}
+    for path in inputs:
+        contexts, score = trial.contexts, score_suite
+        if path.suffix != ".jsonl":
+            contexts, score = (
+                ("true", "none", "shuffled") if translator.model.options.context else (),
+                score_references,
+            )
+        shards |= {f"{path.name}.{context}.txt": partial(score, path, context) for context in contexts}
+    _in_shards(translator, inputs, shards, output)
+
+
+def sweep_penalties(
+    translator: Translator, dev: Path, penalties: Sequence[float], bleu: Bleu, output: Path
+) -> None:
+    documents, language = list(read_corpus(dev)), translator.pipeline.pair.split("-")[1]
+    hypotheses = translator.hypotheses(Passages.of_documents(documents))
+    scores = {
+        penalty: quality(translator.read_out(hypotheses, penalty), documents, language, bleu)["bleu"].value
+        for penalty in penalties
+    }
+    # Among equals, the one nearest to the study's own setting.
+    winner = max(
+        scores, key=lambda penalty: (scores[penalty], -abs(penalty - translator.search.length_penalty))
+    )
+    write_json(output, {"length_penalty": winner, "bleu": scores})
+
+
+@torch.inference_mode()
+def sentence_vectors(translator: Translator, corpus: Path, output: Path) -> None:
+    """The mean fused source state and the mean decoder state of each sentence of one document."""
+    model, sentences = translator.model, _PLOTTED_SENTENCES
+    document = max(islice(read_corpus(corpus), 1000), key=lambda one: min(len(one.pairs), sentences))
+    passages, vectors = Passages.of_documents([Document("", document.pairs[:sentences])]), {}
+    for context in ("true", "random"):
+        items = [model.arrange(item) for item in translator.items(passages, context)]
+        inputs = move(collate_inputs(items, model.vocabulary), model.device)
+        memory = model.encode(inputs)
+        states = model.predicting_states(memory, move(collate_targets(items, model.vocabulary), model.device))
+        for side, tokens, lengths in (
+            ("source", memory.states[inputs.source.mask], inputs.source.lengths.tolist()),
+            ("target", states, [len(item.targets[0]) for item in items]),
+        ):
+            means = torch.stack([part.mean(0) for part in tokens.float().split(lengths)])
+            vectors[f"{side}.{context}"] = means.cpu().numpy()
+    with atomic(output) as scratch:
+        np.savez(scratch, allow_pickle=False, **vectors)

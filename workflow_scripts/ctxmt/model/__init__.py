@@ -1,0 +1,1 @@
+"""One Transformer, and the architectures that give it context."""

@@ -1,0 +1,45 @@
+"""Where and in which precision a model runs."""
+
+import ctypes
+import os
+import platform
+
+import torch
+
+from ctxmt.settings.training import Precision
+
+_TYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+def _reuse_freed_memory() -> None:
+    """glibc hands large blocks back at once, and faulting them in again costs a sixth of a training step."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        for option in (trim_threshold, mmap_threshold):
+            ctypes.CDLL(None).mallopt(option, 1 << 30)
+
+
+def pick_device() -> torch.device:
+    """The GPU of this process if there is one. `CUDA_VISIBLE_DEVICES=` keeps a run on the CPU."""
+    if not torch.cuda.is_available():
+        _reuse_freed_memory()
+        return torch.device("cpu")
+    torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
+    return torch.device("cuda", torch.cuda.current_device())
+
+
+def pick_type(precision: Precision, device: torch.device) -> torch.dtype:
+    """`auto` is bf16 where the hardware has it natively; emulated, it is slower than fp32."""
+    if precision != "auto":
+        return _TYPES[precision]
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def describe(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return f"CPU, {torch.get_num_threads()} thread(s)"

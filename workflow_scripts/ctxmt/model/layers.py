@@ -1,0 +1,110 @@
+"""The parts that the backbone and the context modules are built from."""
+
+import math
+from collections.abc import Callable
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from ctxmt.settings.model import Backbone
+
+_ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": torch.relu_,
+    "gelu": F.gelu,
+    "swish": F.silu,
+    "gated-gelu": lambda x: F.gelu(x.chunk(2, -1)[0], approximate="tanh") * x.chunk(2, -1)[1],
+}
+
+
+def make_norm(shape: Backbone) -> nn.Module:
+    return nn.RMSNorm(shape.width, eps=1e-6) if shape.norm == "rms" else nn.LayerNorm(shape.width)
+
+
+def key_mask(real: Tensor) -> Tensor:
+    """[rows, keys] -> [rows, 1, 1, keys]. A row without real keys sees its first, so no softmax is empty."""
+    return F.pad(real[:, 1:], (1, 0), value=True)[:, None, None]
+
+
+def attend(
+    queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, causal: bool = False
+) -> Tensor:
+    """`mask` is true where a key may be seen, or is added to the scores."""
+    if not (queries.is_cpu and queries.dtype == torch.bfloat16):
+        return F.scaled_dot_product_attention(queries, keys, values, mask, is_causal=causal)
+    # On sentences, the CPU's fused bf16 kernel trains 4 to 10 times slower than these products.
+    scores = (queries * queries.shape[-1] ** -0.5) @ keys.contiguous().mT
+    if causal:
+        mask = scores.new_full(scores.shape[-2:], -math.inf).triu(1)
+    elif mask is not None and mask.dtype == torch.bool:
+        mask = scores.new_zeros(mask.shape).masked_fill(~mask, -math.inf)
+    return (scores if mask is None else scores + mask).softmax(-1) @ values
+
+
+class Attention(nn.Module):
+    def __init__(self, shape: Backbone) -> None:
+        super().__init__()
+        self.heads = shape.heads
+        self.head_width = shape.head_width or shape.width // shape.heads
+        inner, bias = self.heads * self.head_width, shape.norm != "rms"
+        self.query = nn.Linear(shape.width, inner, bias)
+        self.key_value = nn.Linear(shape.width, 2 * inner, bias)
+        self.output = nn.Linear(inner, shape.width, bias)
+        for weight in (self.query.weight, *self.key_value.weight.detach().chunk(2)):
+            nn.init.xavier_uniform_(weight, gain=2**-0.5)
+        nn.init.xavier_uniform_(self.output.weight)
+        if bias:
+            nn.init.zeros_(self.output.bias)
+
+    def project(self, states: Tensor) -> Tensor:
+        """[rows, keys, width] -> keys and values [rows, keys, 2, heads, head width]."""
+        projected: Tensor = self.key_value(states)
+        return projected.view(*states.shape[:2], 2, self.heads, self.head_width)
+
+    def forward(self, x: Tensor, projected: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
+        """`x` may have several consecutive rows (beams, candidates) for each row of keys, which they share."""
+        queries = self.query(x).view(len(projected), -1, self.heads, self.head_width).transpose(1, 2)
+        keys, values = (part.transpose(1, 2) for part in projected.unbind(2))
+        mixed = attend(queries, keys, values, mask, causal)
+        result: Tensor = self.output(mixed.transpose(1, 2).reshape(*x.shape[:2], -1))
+        return result
+
+
+class FeedForward(nn.Module):
+    def __init__(self, shape: Backbone) -> None:
+        super().__init__()
+        copies, bias = 2 if shape.activation == "gated-gelu" else 1, shape.norm != "rms"
+        self.expand = nn.Linear(shape.width, copies * shape.feed_forward, bias)
+        self.contract = nn.Linear(shape.feed_forward, shape.width, bias)
+        self.activation = shape.activation
+
+    def forward(self, x: Tensor) -> Tensor:
+        result: Tensor = self.contract(_ACTIVATIONS[self.activation](self.expand(x.flatten(0, -2))))
+        return result.view(x.shape)
+
+
+class Residual(nn.Module):
+    """Dropout, a skip connection and a norm around a function."""
+
+    def __init__(self, shape: Backbone) -> None:
+        super().__init__()
+        self.norm = make_norm(shape)
+        self.dropout = shape.dropout
+        self.norm_last = shape.norm == "post"
+
+    def forward(self, x: Tensor, function: Callable[[Tensor], Tensor]) -> Tensor:
+        change = function(x if self.norm_last else self.norm(x))
+        x = x + F.dropout(change, self.dropout, self.training)
+        return self.norm(x) if self.norm_last else x
+
+
+class Gate(nn.Module):
+    """Mixes two states, with a learned share for each dimension."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.share = nn.Linear(2 * width, width)
+
+    def forward(self, kept: Tensor, offered: Tensor) -> Tensor:
+        share: Tensor = self.share(torch.cat([kept, offered], -1)).sigmoid()
+        return kept + share * (offered - kept)

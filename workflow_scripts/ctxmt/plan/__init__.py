@@ -1,0 +1,1 @@
+"""From a study file to runs, parents and paths."""

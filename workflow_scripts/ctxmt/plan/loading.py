@@ -1,0 +1,96 @@
+"""Reading a study file: what it extends, the registry of public corpora, and each pair's settings."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ctxmt.errors import UserError
+from ctxmt.files import WORKFLOW, read_lines
+from ctxmt.settings.own import OwnCorpus
+from ctxmt.settings.study import Experiment, Study
+
+STUDIES = WORKFLOW / "config" / "studies"
+Mapping = dict[str, Any]
+
+
+class _Loader(yaml.CSafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        """YAML would let a repeated key replace the first without a word."""
+        keys = [key.value for key, _ in node.value]
+        for key, _ in node.value:
+            if keys.count(key.value) > 1:
+                raise yaml.MarkedYAMLError(
+                    problem=f"the key '{key.value}' is repeated", problem_mark=key.start_mark
+                )
+        return super().construct_mapping(node, deep)
+
+
+def _read_yaml(path: Path) -> Mapping:
+    try:
+        values = yaml.load("\n".join(read_lines(path)), _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UserError(f"{path}:{line}: {error.problem}") from None
+    if not isinstance(values, dict):
+        raise UserError(f"{path}: expected `key: value` lines")
+    return values
+
+
+def merge(base: Mapping, changes: Mapping) -> Mapping:
+    """Mappings merge key by key; anything else is replaced, and `null` takes an inherited key away."""
+    merged = dict(base)
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            merged[key] = merge(base[key], value)
+        elif value is None and key in base:
+            del merged[key]
+        else:
+            merged[key] = value
+    return merged
+
+
+def find_study(name: str, folder: Path = Path()) -> Path:
+    for path in (folder / name, STUDIES / f"{name}.yaml"):
+        if path.is_file():
+            return path.resolve()
+    known = ", ".join(sorted(path.stem for path in STUDIES.glob("*.yaml")))
+    raise UserError(f"'{name}' is neither a study file nor one of: {known}")
+
+
+def _inherited(path: Path, descendants: tuple[Path, ...] = ()) -> Mapping:
+    if path in descendants:
+        raise UserError(f"{path}: the study extends itself")
+    values = _read_yaml(path)
+    if "train" in values:
+        short = {key: values.pop(key) for key in list(values) if key not in Study.model_fields}
+        values = merge(OwnCorpus.parse(short, str(path)).expand(), values)
+    if parent := values.pop("extends", None):
+        base = _inherited(find_study(str(parent), path.parent), (*descendants, path))
+    else:
+        base = _read_yaml(WORKFLOW / "config" / "corpora.yaml")
+    for key in ("downloads", "corpora", "suites"):  # an entry is replaced whole: no stale checksum stays
+        if isinstance(values.get(key), dict):
+            base[key] = {name: entry for name, entry in base.get(key, {}).items() if name not in values[key]}
+    return merge(base, values)
+
+
+def load_study(path: Path, only_pairs: tuple[str, ...] = ()) -> Study:
+    values = _inherited(path)
+    if not isinstance(values.get("pairs"), dict) or not values["pairs"]:
+        raise UserError(f"{path}: name a language pair under `pairs`, or give `pair` and `train`")
+    shared = {key: values.pop(key) for key in Experiment.model_fields if key in values}
+    Experiment.parse(shared, str(path))
+    if missing := set(only_pairs) - set(values["pairs"]):
+        raise UserError(f"{path}: no pair {', '.join(missing)}; it has {', '.join(values['pairs'])}")
+    pairs = {
+        pair: merge(shared, own) if isinstance(own, dict) else own or shared
+        for pair, own in values["pairs"].items()
+    }
+    study = Study.parse(values | {"pairs": pairs}, str(path))
+    if not only_pairs:
+        return study
+    kept = {pair: study.pairs[pair] for pair in only_pairs}
+    analyses = {name: analysis for name, analysis in study.analyses.items() if analysis.pair in kept}
+    return study.model_copy(update={"pairs": kept, "analyses": analyses})

@@ -1,0 +1,32 @@
+"""Result rows, as they stand in metrics.tsv."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ctxmt.files import read_lines, write_lines
+
+
+class Metric(NamedTuple):
+    pair: str
+    model: str
+    seed: int
+    test: str
+    context: str
+    metric: str
+    subset: str
+    value: float
+
+
+def write_metrics(path: Path, metrics: Iterable[Metric]) -> None:
+    rows = ((*metric[:-1], f"{metric.value:.10g}") for metric in metrics)
+    write_lines(path, ("\t".join(map(str, row)) for row in (Metric._fields, *rows)))
+
+
+def read_metrics(path: Path) -> list[Metric]:
+    rows = (line.split("\t") for line in islice(read_lines(path), 1, None))
+    return [
+        Metric(pair, model, int(seed), test, context, metric, subset, float(value))
+        for pair, model, seed, test, context, metric, subset, value in rows
+    ]

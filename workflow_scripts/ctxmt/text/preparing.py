@@ -1,0 +1,40 @@
+"""Tokenising and cleaning a whole corpus."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from ctxmt.documents import Row
+from ctxmt.errors import UserError
+from ctxmt.settings.text import Cleaning, TokeniserName
+from ctxmt.text.parallel import chunked, ordered_map
+from ctxmt.text.tokenising import tokeniser
+
+log = logging.getLogger(__name__)
+
+
+def _is_clean(row: Row, cleaning: Cleaning) -> bool:
+    shorter, longer = sorted((row.source.count(" ") + 1, row.target.count(" ") + 1))
+    return longer <= min(cleaning.max_tokens, cleaning.max_ratio * shorter)
+
+
+def _prepare_chunk(
+    rows: list[Row], pair: str, name: TokeniserName, cleaning: Cleaning | None
+) -> tuple[int, list[Row]]:
+    source, target = (tokeniser(name, language).tokenise for language in pair.split("-"))
+    done = (Row(row.document, source(row.source), target(row.target)) for row in rows)
+    return len(rows), [row for row in done if all(row) and (cleaning is None or _is_clean(row, cleaning))]
+
+
+def prepare(
+    rows: Iterable[Row], pair: str, name: TokeniserName, cleaning: Cleaning | None, workers: int = 1
+) -> Iterator[Row]:
+    """A dropped pair leaves no boundary: its neighbours become each other's context."""
+    read = kept = 0
+    work = partial(_prepare_chunk, pair=pair, name=name, cleaning=cleaning)
+    for count, chunk in ordered_map(work, chunked(rows), workers):
+        read, kept = read + count, kept + len(chunk)
+        yield from chunk
+    if not kept:
+        raise UserError(f"cleaning dropped all {read} pairs; raise max_tokens or max_ratio")
+    log.info("kept %d pairs and dropped %d as too long or too unequal", kept, read - kept)

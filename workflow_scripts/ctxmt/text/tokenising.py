@@ -1,0 +1,85 @@
+"""Words: Moses tokenisation that gives users' characters back."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from ctxmt.documents import collapse
+from ctxmt.settings.text import TokeniserName
+
+_BY_CHARACTER = {"zh", "ja", "yue"}
+_LEFT_ALONE = {"th", "lo", "km", "my", "bo"}  # Moses would tear their combining marks off
+_CJK = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
+_CJK_CHARACTER = re.compile(f"[{_CJK}]")
+_SPACE_BESIDE_CJK = re.compile(f" (?=[{_CJK}])|(?<=[{_CJK}]) ")
+
+# Moses knows only straight quotes well.
+_STRAIGHT = str.maketrans("’“”„", '\'"""')
+_QUOTE = re.compile("['\"’“”„]")
+_CURLY = re.compile("[’“”„]")
+
+# No Moses rule changes a word of plain letters and digits, or looks past one.
+_PLAIN = "A-Za-z0-9À-ÖØ-öø-ÿА-я"
+_MARKED_WORD = f"[{_PLAIN}]*+[^ {_PLAIN}][^ ]*+"
+_MARKED_RUN = re.compile(f"(?<![^ ]){_MARKED_WORD}(?: {_MARKED_WORD})*+")
+
+
+def _as_if_straight(text: str, respace: Callable[[str], str]) -> str:
+    if not _CURLY.search(text):
+        return respace(text)
+    quotes = iter(_QUOTE.findall(text))
+    return _QUOTE.sub(lambda _: next(quotes), respace(text.translate(_STRAIGHT)))
+
+
+class Moses:
+    """sacremoses, asked only about the stretches of a line that hold punctuation, and once for each."""
+
+    def __init__(self, language: str) -> None:
+        from sacremoses import MosesDetokenizer, MosesTokenizer
+
+        self._tokeniser = MosesTokenizer(language)
+        self._detokeniser = MosesDetokenizer(language)
+        self._tokenise_between = lru_cache(maxsize=1 << 17)(self._between)
+
+    def _between(self, before: str, run: str, after: str) -> str:
+        tokens = self._tokeniser.tokenize(f"{before} {run} {after}", escape=False)
+        return " ".join(tokens[len(before) : len(tokens) - len(after)])
+
+    def _tokenise_run(self, run: re.Match[str]) -> str:
+        # Of the next word, Moses asks only whether it starts with a digit or a small letter.
+        following = run.string[run.end() + 1 : run.end() + 2]
+        after = following and ("1" if following.isdigit() else "a" if following.islower() else "A")
+        return self._tokenise_between("a" if run.start() else "", run[0], after)
+
+    def tokenise(self, text: str) -> str:
+        return collapse(_as_if_straight(text, lambda text: _MARKED_RUN.sub(self._tokenise_run, text)))
+
+    def detokenise(self, text: str) -> str:
+        return _as_if_straight(text, lambda text: self._detokeniser.detokenize(text.split(), unescape=False))
+
+
+class Tokeniser:
+    """Takes and gives lines whose white space is collapsed. This one leaves them as they are."""
+
+    def tokenise(self, text: str) -> str:
+        return text
+
+    def detokenise(self, text: str) -> str:
+        return text
+
+
+class Characters(Tokeniser):
+    """For scripts without spaces, where a character is the unit that can be counted and cut."""
+
+    def tokenise(self, text: str) -> str:
+        return collapse(_CJK_CHARACTER.sub(r" \g<0> ", text))
+
+    def detokenise(self, text: str) -> str:
+        return _SPACE_BESIDE_CJK.sub("", text)
+
+
+@lru_cache
+def tokeniser(name: TokeniserName, language: str) -> Tokeniser | Moses:
+    if name == "none" or language in _LEFT_ALONE:
+        return Tokeniser()
+    return Characters() if language in _BY_CHARACTER else Moses(language)

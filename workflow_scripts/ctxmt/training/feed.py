@@ -1,0 +1,100 @@
+"""From a stored corpus to the batches of each update. They depend on the seed and the epoch alone."""
+
+import logging
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from torch.utils.data import DataLoader, Dataset
+
+from ctxmt.batching.buckets import shuffled_buckets
+from ctxmt.batching.context import Indices, choose_context
+from ctxmt.batching.items import Item, look_up
+from ctxmt.batching.tensors import Inputs, Targets, collate_inputs, collate_targets
+from ctxmt.errors import UserError
+from ctxmt.model.architectures.sentence import Model
+from ctxmt.settings.training import Training
+from ctxmt.text.store import TokenStore
+
+log = logging.getLogger(__name__)
+
+
+class Pass(NamedTuple):
+    inputs: Inputs
+    targets: Targets
+
+
+class Update(NamedTuple):
+    passes: list[Pass]  # this process's share
+    tokens: int  # over all processes
+    true_context: float  # the share of the sentences that have it
+
+
+class Feed(Dataset[Update]):
+    def __init__(self, store: TokenStore, model: Model, training: Training, rank: int, world: int) -> None:
+        self.store, self.model, self.recipe, self.seed = store, model, training.recipe, training.seed
+        self.rank, self.world = rank, world
+        everything = np.arange(len(store))
+        self.context, self.is_true = choose_context(
+            training.context, model.options, everything, store.positions, range(len(store)), self.seed
+        )
+        self.lengths = store.targets.lengths
+        fits = np.maximum(store.sources.lengths, store.targets.lengths) <= model.shape.max_length
+        self.rows = np.flatnonzero(fits)
+        if not len(self.rows):
+            raise UserError(f"{store.folder}: no pair is within max_length {model.shape.max_length}")
+        log.info("%s: using %d of %d pairs", store.folder, len(self.rows), len(store))
+        self.epoch = 0
+        self.buckets: list[Indices] = []
+
+    def start_epoch(self, epoch: int) -> None:
+        lengths = self.lengths[self.rows]
+        sizes = np.ones_like(lengths) if self.recipe.batch_sentences else lengths
+        limit = (self.recipe.batch_sentences or self.recipe.batch_tokens) // self.recipe.accumulate
+        generator = np.random.default_rng([self.seed, epoch])
+        self.epoch = epoch
+        self.buckets = shuffled_buckets(
+            self.store.sources.lengths[self.rows], lengths, sizes, limit, generator
+        )
+
+    def __len__(self) -> int:
+        return -(-len(self.buckets) // self.recipe.accumulate)
+
+    def _item(self, row: int) -> Item:
+        sources, targets, context = self.store.sources, self.store.targets, self.context[row].tolist()
+        target_context = look_up(targets, context) if self.model.options.reads_targets else ()
+        return Item(sources[row], (targets[row],), look_up(sources, context), target_context)
+
+    def _pass(self, rows: Indices) -> Pass:
+        vocabulary, items = self.model.vocabulary, [self._item(row) for row in rows.tolist()]
+        if chance := self.recipe.coword_dropout:
+            draw = np.random.default_rng([self.seed, self.epoch, rows[0]]).random
+            for index, item in enumerate(items):
+                hidden = (draw(len(item.source)) < chance) & (item.source != vocabulary.end)
+                items[index] = item._replace(source=np.where(hidden, vocabulary.unknown, item.source))
+        items = [self.model.arrange(item) for item in items]
+        targets = collate_targets(items, vocabulary, self.recipe.context_discount)
+        return Pass(collate_inputs(items, vocabulary), targets)
+
+    def __getitem__(self, step: int) -> Update:
+        count = self.recipe.accumulate
+        buckets = [self.rows[bucket] for bucket in self.buckets[step * count : (step + 1) * count]]
+        rows = np.concatenate(buckets)
+        passes = [self._pass(bucket) for bucket in buckets[self.rank :: self.world]]
+        if not passes:  # the end of an epoch may leave a process without work, yet it must take part
+            inputs, targets = self._pass(rows[:1])
+            passes = [Pass(inputs, targets._replace(weights=targets.weights * 0))]
+        return Update(passes, int(self.lengths[rows].sum()), float(self.is_true[rows].mean()))
+
+    def updates(self, start: int = 0) -> Iterator[Update]:
+        """For a GPU, workers build the next batches in pinned memory while it computes."""
+        steps = range(start, len(self))
+        if self.model.device.type != "cuda":
+            return map(self.__getitem__, steps)
+        return iter(
+            DataLoader(self, None, sampler=steps, num_workers=3, pin_memory=True, collate_fn=_unchanged)
+        )
+
+
+def _unchanged(update: Update) -> Update:
+    return update

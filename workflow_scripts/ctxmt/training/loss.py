@@ -1,0 +1,72 @@
+"""Label-smoothed cross-entropy that never holds the logits of a whole batch."""
+
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from ctxmt.batching.tensors import Targets
+from ctxmt.model.transformer import Transformer
+
+
+class _SmoothedLoss(torch.autograd.Function):
+    """Works out each chunk's gradient while its logits are at hand; `backward` only scales it."""
+
+    @staticmethod
+    def forward(
+        ctx: Any, states: Tensor, matrix: Tensor, bias: Tensor | None, targets: Targets, smoothing: float
+    ) -> tuple[Tensor, Tensor]:
+        wanted = ctx.needs_input_grad
+        low_matrix = matrix.to(states.dtype)
+        low_bias = None if bias is None else bias.to(states.dtype)
+        ctx.gradients = [
+            torch.zeros_like(tensor) if needed and tensor is not None else None
+            for tensor, needed in zip((states, matrix, bias), wanted, strict=False)
+        ]
+        for_states, for_matrix, for_bias = ctx.gradients
+        loss, surprise = states.new_zeros(2, dtype=torch.float32)
+        size = 8192 if states.is_cuda else 512
+        for start in range(0, len(states), size):
+            rows = slice(start, start + size)
+            x, labels, weights = states[rows], targets.labels[rows, None], targets.weights[rows, None]
+            logits = F.linear(x, low_matrix, low_bias)
+            # fp16 cannot hold small probabilities; bf16 can.
+            errors = logits.softmax(-1, dtype=torch.float32 if x.dtype == torch.float16 else None)
+            right = errors.gather(1, labels).float()
+            nll = -right.clamp(min=1e-37).log()
+            surprise = surprise + (weights * nll).sum()
+            if smoothing:
+                nll = nll + smoothing * (logits.gather(1, labels).float() - logits.mean(-1, True).float())
+            loss = loss + (weights * nll).sum()
+            if not any(wanted):
+                continue
+            errors.scatter_(1, labels, (right - (1 - smoothing)).to(errors.dtype))
+            errors = errors.sub_(smoothing / len(matrix)).to(x.dtype)
+            weights = weights.to(x.dtype)
+            if for_states is not None:
+                for_states[rows] = weights * (errors @ low_matrix)
+            if for_matrix is not None:
+                for_matrix += errors.T @ (weights * x)
+            if for_bias is not None:
+                for_bias += errors.T @ weights[:, 0]
+        ctx.mark_non_differentiable(surprise)
+        return loss, surprise
+
+    @staticmethod
+    def backward(ctx: Any, *scales: Tensor) -> tuple[Tensor | None, ...]:
+        return *(None if part is None else part.mul_(scales[0]) for part in ctx.gradients), None, None
+
+
+def smoothed_loss(
+    backbone: Transformer, states: Tensor, targets: Targets, smoothing: float
+) -> tuple[Tensor, Tensor]:
+    """The weighted sums over tokens, in nats, of the smoothed loss and of the plain one."""
+    matrix, bias, device = backbone.output_weight, backbone.output_bias, states.device.type
+    if torch.is_autocast_enabled(device):
+        states = states.to(torch.get_autocast_dtype(device))
+    if not torch.is_grad_enabled():
+        matrix, bias = matrix.detach(), None if bias is None else bias.detach()
+    with torch.autocast(device, enabled=False):
+        losses: tuple[Tensor, Tensor] = _SmoothedLoss.apply(states, matrix, bias, targets, smoothing)  # type: ignore[no-untyped-call]
+    return losses
