@@ -1,6 +1,7 @@
 from snakemake.settings.types import DeploymentMethod
 from snakemake.utils import min_version
 
+from ctxmt.plan.jobs import Jobs
 from ctxmt.plan.workflow import Plan
 
 min_version("9.27")
@@ -10,8 +11,8 @@ configfile: Path(workflow.basedir, "config", "config.yaml")
 
 
 plan = Plan.load(config)
-study, layout = plan.study, plan.layout
-shell.prefix(plan.shell_prefix(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
+study, layout, jobs = plan.study, plan.layout, Jobs(plan.study.machine)
+shell.prefix(jobs.shell_prefix(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
 
 
 wildcard_constraints:

@@ -14,10 +14,10 @@ rule align:
         "../envs/align.yaml"
     threads: lambda wc: plan.pairs[wc.pair].alignment.samplers
     resources:
-        **plan.resources(memory=8000, minutes=240),
+        **jobs.resources(memory=8000, minutes=240),
     params:
         settings=lambda wc: plan.pairs[wc.pair].alignment.as_json(),
-        code=plan.code("cli.align"),
+        code=jobs.code("cli.align"),
     shell:
         "ctxmt align {input:q} --settings {params.settings:q} --threads {threads} -o {output:q} > {log:q} 2>&1"
 
@@ -34,7 +34,7 @@ rule download_stanza:
         "../envs/annotate.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=4000, minutes=120),
+        **jobs.resources(memory=4000, minutes=120),
     params:
         language=lambda wc: wc.pair.split("-")[0],
         settings=lambda wc: plan.pairs[wc.pair].annotation.as_json(),
@@ -56,12 +56,12 @@ rule annotate_shard:
         "../envs/annotate.yaml"
     threads: study.machine.threads
     resources:
-        **plan.resources(memory=16000, minutes=240, gpus=1),
+        **jobs.resources(memory=16000, minutes=240, gpus=1),
     params:
         language=lambda wc: wc.pair.split("-")[0],
         shards=lambda wc: plan.pairs[wc.pair].annotation.shards,
         settings=lambda wc: plan.pairs[wc.pair].annotation.as_json(),
-        code=plan.code("cli.annotate"),
+        code=jobs.code("cli.annotate"),
     shell:
         "ctxmt annotate {input.corpus:q} --language {params.language} --shard {wildcards.shard}"
         " --shards {params.shards} --settings {params.settings:q} --threads {threads} -o {output:q} > {log:q} 2>&1"
@@ -81,7 +81,7 @@ rule join_shards:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=500, minutes=10),
+        **jobs.resources(memory=500, minutes=10),
     shell:
         "(cat {input:q} > {output:q}) > {log:q} 2>&1"
 
@@ -99,10 +99,10 @@ rule analyse:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=2000, minutes=60),
+        **jobs.resources(memory=2000, minutes=60),
     params:
         annotation=lambda wc: plan.annotation(wc.pair, wc.data, "train"),
         min_length=lambda wc: plan.pairs[wc.pair].min_split_length,
-        code=plan.code("cli.analyse"),
+        code=jobs.code("cli.analyse"),
     shell:
         "ctxmt analyse {params.annotation:q} --min-length {params.min_length} -o {output:q} > {log:q} 2>&1"

@@ -11,7 +11,7 @@ rule download:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=500, minutes=1440),
+        **jobs.resources(memory=500, minutes=1440),
     params:
         settings=lambda wc: study.downloads[wc.name].as_json(),
         folder=lambda wc, output: Path(output[0]).parent,
@@ -31,10 +31,10 @@ rule generate:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=1000, minutes=10),
+        **jobs.resources(memory=1000, minutes=10),
     params:
         settings=lambda wc: study.generators[wc.name].as_json(),
-        code=plan.code("cli.generate"),
+        code=jobs.code("cli.generate"),
     shell:
         "ctxmt generate --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
 
@@ -52,11 +52,11 @@ rule import_corpus:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=2000, minutes=120),
+        **jobs.resources(memory=2000, minutes=120),
     params:
         settings=lambda wc: plan.reading(study.corpora[wc.corpus]),
         root=lambda wc: plan.root(study.corpora[wc.corpus]),
-        code=plan.code("cli.import_"),
+        code=jobs.code("cli.import_"),
     shell:
         "ctxmt import --settings {params.settings:q} --root {params.root:q} --pair {wildcards.pair}"
         " -o {output:q} > {log:q} 2>&1"
@@ -75,11 +75,11 @@ rule import_suite:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=4000, minutes=60),
+        **jobs.resources(memory=4000, minutes=60),
     params:
         settings=lambda wc: plan.reading(study.suites[wc.suite]),
         root=lambda wc: plan.root(study.suites[wc.suite]),
-        code=plan.code("cli.suite"),
+        code=jobs.code("cli.suite"),
     shell:
         "ctxmt suite import --settings {params.settings:q} --root {params.root:q} -o {output:q} > {log:q} 2>&1"
 
@@ -99,10 +99,10 @@ rule assemble_data:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=2000, minutes=120),
+        **jobs.resources(memory=2000, minutes=120),
     params:
         settings=lambda wc: plan.selection(plan.portions(wc.pair, wc.data, wc.part)),
-        code=plan.code("cli.assemble"),
+        code=jobs.code("cli.assemble"),
     shell:
         "ctxmt assemble {input.corpora:q} --without {input.held_out:q} --settings {params.settings:q}"
         " -o {output.corpus:q} > {log:q} 2>&1"
@@ -123,10 +123,10 @@ rule assemble_test:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=1000, minutes=30),
+        **jobs.resources(memory=1000, minutes=30),
     params:
         settings=lambda wc: plan.selection(plan.pairs[wc.pair].tests[wc.test]),
-        code=plan.code("cli.assemble"),
+        code=jobs.code("cli.assemble"),
     shell:
         "ctxmt assemble {input:q} --settings {params.settings:q} -o {output.corpus:q} > {log:q} 2>&1"
 
@@ -145,10 +145,10 @@ rule count_overlap:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=1000, minutes=120),
+        **jobs.resources(memory=1000, minutes=120),
     params:
         names=lambda wc: list(plan.training_sets(wc.pair)),
-        code=plan.code("cli.overlap"),
+        code=jobs.code("cli.overlap"),
     shell:
         "ctxmt overlap --train {input.train:q} --names {params.names} --tests {input.tests:q}"
         " -o {output:q} > {log:q} 2>&1"

@@ -12,12 +12,12 @@ rule sweep_length_penalty:
         "../envs/torch.yaml"
     threads: study.machine.threads
     resources:
-        **plan.resources(memory=8000, minutes=120, gpus=1),
+        **jobs.resources(memory=8000, minutes=120, gpus=1),
     params:
         penalties=lambda wc: list(plan.pairs[wc.pair].length_penalties),
         settings=lambda wc: plan.trial(wc.pair, plan.pairs[wc.pair].baseline, searching=True),
         bleu=lambda wc: plan.pairs[wc.pair].bleu.as_json(),
-        code=plan.code("cli.evaluate"),
+        code=jobs.code("cli.evaluate"),
     shell:
         "ctxmt evaluate sweep {input.model:q} {input.dev:q} --penalties {params.penalties}"
         " --settings {params.settings:q} --bleu {params.bleu:q} -o {output:q} > {log:q} 2>&1"
@@ -39,10 +39,10 @@ rule translate:
         "../envs/torch.yaml"
     threads: study.machine.threads
     resources:
-        **plan.resources(memory=8000, minutes=120, gpus=1),
+        **jobs.resources(memory=8000, minutes=120, gpus=1),
     params:
         settings=lambda wc: plan.trial(wc.pair, wc.model, searching=True),
-        code=plan.code("cli.evaluate"),
+        code=jobs.code("cli.evaluate"),
     shell:
         "ctxmt evaluate translate {input.model:q} {input.sets:q} --sweep {input.sweep:q}"
         " --pool {input.pool:q} --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
@@ -64,10 +64,10 @@ rule score:
         "../envs/torch.yaml"
     threads: study.machine.threads
     resources:
-        **plan.resources(memory=8000, minutes=120, gpus=1),
+        **jobs.resources(memory=8000, minutes=120, gpus=1),
     params:
         settings=lambda wc: plan.trial(wc.pair, wc.model, searching=False),
-        code=plan.code("cli.evaluate"),
+        code=jobs.code("cli.evaluate"),
     shell:
         "ctxmt evaluate score {input.model:q} {input.sets:q} --pool {input.pool:q}"
         " --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
@@ -87,9 +87,9 @@ rule embed_sentences:
         "../envs/torch.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=4000, minutes=30),
+        **jobs.resources(memory=4000, minutes=30),
     params:
-        code=plan.code("cli.evaluate"),
+        code=jobs.code("cli.evaluate"),
     shell:
         "ctxmt evaluate vectors {input.model:q} {input.corpus:q} --pool {input.corpus:q} -o {output:q} > {log:q} 2>&1"
 
@@ -110,10 +110,10 @@ rule measure_translations:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=2000, minutes=10),
+        **jobs.resources(memory=2000, minutes=10),
     params:
         settings=lambda wc: plan.pairs[wc.pair].bleu.as_json(),
-        code=plan.code("cli.measure"),
+        code=jobs.code("cli.measure"),
     shell:
         "ctxmt measure translations {input.folder:q} {input.sets:q} --pair {wildcards.pair}"
         " --model {wildcards.model} --seed {wildcards.seed} --settings {params.settings:q}"
@@ -136,9 +136,9 @@ rule measure_scores:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=1000, minutes=10),
+        **jobs.resources(memory=1000, minutes=10),
     params:
-        code=plan.code("cli.measure"),
+        code=jobs.code("cli.measure"),
     shell:
         "ctxmt measure scores {input.folder:q} {input.sets:q} --pair {wildcards.pair}"
         " --model {wildcards.model} --seed {wildcards.seed} -o {output.metrics:q} > {log:q} 2>&1"

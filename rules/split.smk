@@ -12,11 +12,11 @@ rule split:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=1000, minutes=60),
+        **jobs.resources(memory=1000, minutes=60),
     params:
         guide=lambda wc: plan.split_options(wc.pair, wc.data, wc.part, wc.method),
         min_length=lambda wc: plan.pairs[wc.pair].min_split_length,
-        code=plan.code("cli.split"),
+        code=jobs.code("cli.split"),
     shell:
         "ctxmt split {input.corpus:q} --method {wildcards.method} --min-length {params.min_length}"
         " {params.guide:q} -o {output:q} > {log:q} 2>&1"

@@ -13,11 +13,11 @@ rule tokenise:
         "../envs/text.yaml"
     threads: study.machine.text_threads
     resources:
-        **plan.resources(memory=4000, minutes=240),
+        **jobs.resources(memory=4000, minutes=240),
     params:
         tokeniser=lambda wc: plan.pairs[wc.pair].tokeniser,
         cleaning=lambda wc: plan.cleaning(wc.pair, wc.data, wc.part),
-        code=plan.code("cli.tokenise"),
+        code=jobs.code("cli.tokenise"),
     shell:
         "ctxmt tokenise {input:q} --pair {wildcards.pair} --tokeniser {params.tokeniser} {params.cleaning:q}"
         " --threads {threads} --size {output.size:q} -o {output.corpus:q} > {log:q} 2>&1"
@@ -36,11 +36,11 @@ rule learn_subwords:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=8000, minutes=240),
+        **jobs.resources(memory=8000, minutes=240),
     params:
         tokeniser=lambda wc: plan.pairs[wc.pair].tokeniser,
         settings=lambda wc: plan.pairs[wc.pair].subwords.as_json(),
-        code=plan.code("cli.subwords"),
+        code=jobs.code("cli.subwords"),
     shell:
         "ctxmt subwords {input:q} --pair {wildcards.pair} --tokeniser {params.tokeniser}"
         " --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
@@ -60,8 +60,8 @@ rule encode:
         "../envs/text.yaml"
     threads: study.machine.text_threads
     resources:
-        **plan.resources(memory=2000, minutes=240),
+        **jobs.resources(memory=2000, minutes=240),
     params:
-        code=plan.code("cli.encode"),
+        code=jobs.code("cli.encode"),
     shell:
         "ctxmt encode {input.corpus:q} --text {input.text:q} --threads {threads} -o {output:q} > {log:q} 2>&1"

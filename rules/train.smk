@@ -12,11 +12,11 @@ rule train:
         "../envs/torch.yaml"
     threads: study.machine.threads
     resources:
-        **plan.resources(memory=16000, minutes=1440, gpus=study.machine.gpus),
+        **jobs.resources(memory=16000, minutes=1440, gpus=study.machine.gpus),
     params:
         start=lambda wc: plan.start_option(wc.pair, wc.run),
         settings=lambda wc: plan.runs[wc.pair, wc.run].training.as_json(),
-        code=plan.code("cli.train"),
+        code=jobs.code("cli.train"),
     shell:
         "ctxmt train --train {input.train:q} --dev {input.dev:q} {params.start} {input.start:q}"
         " --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
@@ -37,9 +37,9 @@ rule store_model:
         "../envs/text.yaml"
     threads: 1
     resources:
-        **plan.resources(memory=500, minutes=10),
+        **jobs.resources(memory=500, minutes=10),
     params:
         settings=lambda wc: plan.trial(wc.pair, wc.model, searching=True),
-        code=plan.code("cli.store"),
+        code=jobs.code("cli.store"),
     shell:
         "ctxmt store {input.model:q} --sweep {input.sweep:q} --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"

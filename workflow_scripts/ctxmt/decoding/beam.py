@@ -1,14 +1,13 @@
 """Beam search with cached keys and values. A finished sentence leaves the batch."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
-from tqdm import tqdm
 
 from ctxmt.batching.buckets import by_length
 from ctxmt.batching.items import Item
@@ -66,8 +65,8 @@ def _search_batch(model: Model, items: list[Item], limits: Ids, beam: int) -> li
         choices = indices.cpu().numpy().reshape(gains.shape)
 
         # A prefix is given, a translation is never empty, and at the limit it must end.
-        given, cut = step < prefixes.lengths[active], step == last_steps[active]
-        gains[(step == prefixes.lengths[active])[:, None, None] & (choices == vocabulary.end)] = -math.inf
+        given, cut = prefixes.lengths[active] > step, last_steps[active] == step
+        gains[(prefixes.lengths[active] == step)[:, None, None] & (choices == vocabulary.end)] = -math.inf
         gains[given | cut] = -math.inf
         gains[cut, :, 0], choices[cut, :, 0] = ending[cut], vocabulary.end
         if given.any():
@@ -102,9 +101,9 @@ def _search_batch(model: Model, items: list[Item], limits: Ids, beam: int) -> li
 
 @torch.inference_mode()
 def search(
-    model: Model, items: Sequence[Item], settings: Search, bar: "tqdm[None] | None" = None
+    model: Model, items: Sequence[Item], settings: Search, advance: Callable[[int], object] = int
 ) -> list[list[Hypothesis]]:
-    """The finished hypotheses of each item, in the items' order."""
+    """The finished hypotheses of each item, in the items' order. `advance` is told of progress."""
     limits = np.array([settings.max_ratio * len(item.source) + 10 for item in items], np.int32)
     arranged = [model.arrange(item) for item in items]
     lengths = np.array([len(item.source) for item in arranged])
@@ -115,6 +114,5 @@ def search(
         found = _search_batch(model, [arranged[index] for index in batch], limits[batch], settings.beam)
         for index, hypotheses in zip(batch, found, strict=True):
             results[index] = hypotheses
-        if bar is not None:
-            bar.update(len(batch))
+        advance(len(batch))
     return results

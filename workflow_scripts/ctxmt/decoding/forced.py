@@ -36,9 +36,8 @@ def token_log_probabilities(model: Model, items: Sequence[Item]) -> list[list[Sc
         chosen = [arranged[index] for index in batch]
         memory = model.encode(move(collate_inputs(chosen, model.vocabulary), model.device))
         targets = move(collate_targets(chosen, model.vocabulary), model.device)
-        parts = zip(
-            model.predicting_states(memory, targets).split(chunk), targets.labels.split(chunk), strict=True
-        )
+        states = model.predicting_states(memory, targets)
+        parts = zip(torch.split(states, chunk), torch.split(targets.labels, chunk), strict=True)
         picked = [model.backbone.log_probabilities(x).gather(1, labels[:, None]) for x, labels in parts]
         values, start = torch.cat(picked)[:, 0].cpu().double().numpy(), 0
         for index in batch:

@@ -57,8 +57,8 @@ class Translator:
         for row in passages.rows:
             if len(sources[row]) > MAX_SUBWORDS:
                 raise UserError(
-                    f"the sentence '{passages.sources[row][:40]}...' has {len(sources[row])} subwords and the "
-                    f"limit is {MAX_SUBWORDS}; put one sentence on each line"
+                    f"the sentence '{passages.sources[row][:40]}...' has {len(sources[row])} subwords "
+                    f"and the limit is {MAX_SUBWORDS}; put one sentence on each line"
                 )
         return sources
 
@@ -106,7 +106,9 @@ class Translator:
                     )
                     for row, around in zip(rows[numbers], indices[numbers].tolist(), strict=True)
                 ]
-                for number, found in zip(numbers, search(self.model, items, self.search, bar), strict=True):
+                for number, found in zip(
+                    numbers.tolist(), search(self.model, items, self.search, bar.update), strict=True
+                ):
                     results[number] = found
                     if targets:
                         targets[rows[number]] = best(found, self.search.length_penalty).ids

@@ -134,7 +134,7 @@ def sentence_vectors(translator: Translator, corpus: Path, output: Path) -> None
             ("source", memory.states[inputs.source.mask], inputs.source.lengths.tolist()),
             ("target", states, [len(item.targets[0]) for item in items]),
         ):
-            means = torch.stack([part.mean(0) for part in tokens.float().split(lengths)])
+            means = torch.stack([part.mean(0) for part in torch.split(tokens.float(), lengths)])
             vectors[f"{side}.{context}"] = means.cpu().numpy()
     with atomic(output) as scratch:
         np.savez(scratch, allow_pickle=False, **vectors)

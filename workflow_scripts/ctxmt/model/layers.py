@@ -33,7 +33,7 @@ def attend(
     if not (queries.is_cpu and queries.dtype == torch.bfloat16):
         return F.scaled_dot_product_attention(queries, keys, values, mask, is_causal=causal)
     # On sentences, the CPU's fused bf16 kernel trains 4 to 10 times slower than these products.
-    scores = (queries * queries.shape[-1] ** -0.5) @ keys.contiguous().mT
+    scores: Tensor = (queries * queries.shape[-1] ** -0.5) @ keys.contiguous().mT
     if causal:
         mask = scores.new_full(scores.shape[-2:], -math.inf).triu(1)
     elif mask is not None and mask.dtype == torch.bool:
@@ -62,7 +62,7 @@ class Attention(nn.Module):
         return projected.view(*states.shape[:2], 2, self.heads, self.head_width)
 
     def forward(self, x: Tensor, projected: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
-        """`x` may have several consecutive rows (beams, candidates) for each row of keys, which they share."""
+        """Several consecutive rows of `x` (beams, candidates) may share one row of keys."""
         queries = self.query(x).view(len(projected), -1, self.heads, self.head_width).transpose(1, 2)
         keys, values = (part.transpose(1, 2) for part in projected.unbind(2))
         mixed = attend(queries, keys, values, mask, causal)

@@ -1,7 +1,5 @@
 """What the rules ask about a study: each job's inputs and its slice of the settings."""
 
-import shlex
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +9,6 @@ from ctxmt.errors import UserError
 from ctxmt.layout import Layout
 from ctxmt.plan.loading import find_study, load_study
 from ctxmt.plan.runs import Run, last_runs
-from ctxmt.provenance import code_digest
 from ctxmt.settings.base import Settings
 from ctxmt.settings.corpora import CorpusSource, Source, SuiteSource
 from ctxmt.settings.data import Part, Portions, Selection
@@ -55,24 +52,6 @@ class Plan:
             return cls(Config.parse(config, "--config"))
         except UserError as error:
             raise SystemExit(f"ctxmt: {error}") from None
-
-    @staticmethod
-    def code(module: str) -> str:
-        """Snakemake does not see edits to imported modules, so each rule carries this hash as a parameter."""
-        return code_digest(f"ctxmt.{module}")
-
-    @staticmethod
-    def shell_prefix(conda: bool) -> str:
-        """Defines `ctxmt` for the rules: this package, run by the job's own Python."""
-        python = "python" if conda else shlex.quote(sys.executable)
-        source = shlex.quote(str(Path(__file__).parents[2]))
-        return f'set -euo pipefail; ctxmt() {{{{ PYTHONPATH={source} {python} -P -m ctxmt "$@"; }}}}; '
-
-    def resources(self, memory: int, minutes: int, gpus: int = 0) -> dict[str, object]:
-        """Sized for the papers' studies. Memory grows with each retry."""
-        asked: dict[str, object] = {"mem_mb": lambda wildcards, attempt: memory * attempt, "runtime": minutes}
-        gpus = min(gpus, self.study.machine.gpus)
-        return asked | {"gpu": gpus} if gpus else asked
 
     @staticmethod
     def reading(source: Source) -> str:

@@ -23,7 +23,7 @@ class Backbone(Settings):
     activation: Literal["relu", "gelu", "swish", "gated-gelu"] = "relu"
     positions: Literal["sinusoidal", "learned", "relative"] = "sinusoidal"
     max_length: PositiveInt = 256
-    """In subwords: the longest training sentence, the longest context, and the number of learned positions."""
+    """In subwords: the longest training sentence or context, and the number of learned positions."""
     tied: bool = True
     """One matrix for both embeddings and the output."""
     output_bias: bool = False

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from torch.utils.data import DataLoader, Dataset
@@ -96,5 +96,5 @@ class Feed(Dataset[Update]):
         )
 
 
-def _unchanged(update: Update) -> Update:
+def _unchanged(update: Any) -> Any:
     return update

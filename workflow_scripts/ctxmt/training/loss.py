@@ -62,7 +62,8 @@ def smoothed_loss(
     backbone: Transformer, states: Tensor, targets: Targets, smoothing: float
 ) -> tuple[Tensor, Tensor]:
     """The weighted sums over tokens, in nats, of the smoothed loss and of the plain one."""
-    matrix, bias, device = backbone.output_weight, backbone.output_bias, states.device.type
+    bias: Tensor | None = backbone.output_bias
+    matrix, device = backbone.output_weight, states.device.type
     if torch.is_autocast_enabled(device):
         states = states.to(torch.get_autocast_dtype(device))
     if not torch.is_grad_enabled():

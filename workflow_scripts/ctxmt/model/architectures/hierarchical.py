@@ -1,4 +1,4 @@
-"""K1 and K3: hierarchical attention over earlier source sentences (Miculicich et al. 2018; Lupo et al. 2022)."""
+"""K1 and K3: hierarchical attention over earlier sources (Miculicich et al. 2018; Lupo et al. 2022)."""
 
 import torch.nn.functional as F
 from torch import nn
