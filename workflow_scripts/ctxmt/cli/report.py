@@ -1,0 +1,50 @@
+"""Draw tables, figures and the report page from a results folder."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    kinds = parser.add_subparsers(dest="kind", required=True)
+    study = kinds.add_parser("study", help="write a study's resolved settings to study.json")
+    study.add_argument("file", type=Path)
+    study.add_argument("--pairs", nargs="*", default=[], help="by default all of the study's")
+    for kind, summary, example in (
+        ("metrics", "gather rows of metrics", "metrics or dev"),
+        ("table", "write a table and its twin with the published numbers", "such as lupo2022/table2"),
+        ("figure", "draw a figure", "such as study/accuracy"),
+    ):
+        kinds.add_parser(kind, help=summary).add_argument("name", help=example)
+    kinds.add_parser("page", help="put the tables, figures and provenance into report.html")
+    for one in kinds.choices.values():
+        one.add_argument("--results", type=Path, required=True, metavar="DIR")
+
+
+def run(args: Namespace) -> None:
+    if args.kind == "study":
+        from ctxmt.files import write_json
+        from ctxmt.layout import Layout
+        from ctxmt.plan.loading import load_study
+
+        write_json(
+            Layout(args.results).study, load_study(args.file, tuple(args.pairs)).model_dump(mode="json")
+        )
+    elif args.kind == "metrics":
+        from ctxmt.records import write_metrics
+        from ctxmt.report.catalogue import METRICS
+        from ctxmt.report.making import draw
+
+        _, rows, _ = draw(METRICS, args.name, args.results)
+        write_metrics(args.results / f"{args.name}.tsv", rows)
+    elif args.kind == "table":
+        from ctxmt.report.tables.writing import write_table
+
+        write_table(args.name, args.results)
+    elif args.kind == "figure":
+        from ctxmt.report.figures.writing import write_figure
+
+        write_figure(args.name, args.results)
+    else:
+        from ctxmt.report.page.writing import write_page
+
+        write_page(args.results)

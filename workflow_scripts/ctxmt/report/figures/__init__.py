@@ -1,0 +1,1 @@
+"""Each function here turns results into one figure."""

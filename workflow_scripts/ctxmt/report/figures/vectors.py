@@ -1,0 +1,60 @@
+"""Figure 2 of Appicharla et al. (2023): t-SNE of the sentences of one document."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+from sklearn.manifold import TSNE
+
+from ctxmt.report import naming, needs
+from ctxmt.report.figures.canvas import BLUE, GREEN, ORANGE, PAGE, PINK, Drawing, mark_not_computed
+from ctxmt.report.results import Results
+
+_PANELS = {
+    "source.true": "(a) Source, previous context",
+    "target.true": "(b) Target, previous context",
+    "source.random": "(c) Source, random context",
+    "target.random": "(d) Target, random context",
+}
+_LOOKS = (BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PINK, "D")
+
+
+def _panel(axes: Axes, vectors: dict[str, NDArray[np.float32]]) -> None:
+    """One fit for all models, since the spreads of separate fits cannot be compared."""
+    if sum(map(len, vectors.values())) < 3:
+        mark_not_computed(axes)
+        return
+    joined = np.concatenate(list(vectors.values()))
+    points = TSNE(perplexity=min(30, len(joined) - 1), random_state=0).fit_transform(joined)
+    for label, own, (colour, marker) in zip(vectors, np.split(points, len(vectors)), _LOOKS, strict=False):
+        axes.scatter(
+            own[:, 0], own[:, 1], s=14, color=colour, marker=marker, alpha=0.8, linewidths=0, label=label
+        )
+    axes.set_aspect("equal", adjustable="datalim")
+
+
+def projections(results: Results) -> Drawing:
+    models = next(iter(results.models.values()), [])
+    stored = {
+        naming.marked(results, model, naming.model_title(model)): dict(np.load(path))
+        for model, path in zip(models, needs.vectors(results), strict=True)
+    }
+    figure = Figure(figsize=(PAGE, 5.6))
+    for axes, (key, title) in zip(figure.subplots(2, 2).flat, _PANELS.items(), strict=True):
+        axes.set_title(title, loc="left")
+        _panel(axes, {label: vectors[key] for label, vectors in stored.items()})
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(
+        handles,
+        labels,
+        loc="outside upper center",
+        ncols=4,
+        handletextpad=0,
+        columnspacing=0.8,
+        markerscale=1.4,
+    )
+    return Drawing(
+        figure,
+        "t-SNE of the mean source and target states, a point for each sentence of one training document. "
+        "Each panel is one fit, so spreads can be compared within a panel and not between panels.",
+    )

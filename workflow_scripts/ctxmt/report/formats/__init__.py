@@ -1,0 +1,1 @@
+"""A table as text. Each format escapes for itself, so that a user's words stay words."""

@@ -1,0 +1,1 @@
+"""report.html: one offline page with all that a study has produced."""
