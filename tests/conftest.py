@@ -33,3 +33,10 @@ def ctxmt(capsys):
         return err.splitlines()[-1] if fails else out
 
     return run
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory):
+    from toy import Toy
+
+    return Toy(tmp_path_factory.mktemp("toy"))

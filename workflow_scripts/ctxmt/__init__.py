@@ -1,1 +1,25 @@
-"""Context-aware machine translation."""
+"""Context-aware machine translation. These names, for notebooks, load on first use."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ctxmt.api import Document, Example, Pair, UserError, accuracy, load, read_corpus, read_suite, split
+
+__all__ = [
+    "Document",
+    "Example",
+    "Pair",
+    "UserError",
+    "accuracy",
+    "load",
+    "read_corpus",
+    "read_suite",
+    "split",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'ctxmt' has no attribute '{name}'")
+    return getattr(importlib.import_module("ctxmt.api"), name)

@@ -29,6 +29,10 @@ class Layout:
     def test(self, pair: str, test: str, suffix: str = "tsv") -> Path:
         return self.root / "tests" / pair / f"{test}.{suffix}"
 
+    def dev_suite(self, pair: str, suffix: str = "jsonl") -> Path:
+        """The rule-made suite, or as `tsv` the documents that it is made from."""
+        return self.root / "dev-suites" / pair / f"rule-made.{suffix}"
+
     def overlap(self, pair: str) -> Path:
         """How many test sources each training set holds: {data: {test: count}}."""
         return self.root / "overlap" / f"{pair}.json"

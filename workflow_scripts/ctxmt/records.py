@@ -1,6 +1,6 @@
 """Result rows, as they stand in metrics.tsv."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,16 @@ class Metric(NamedTuple):
     metric: str
     subset: str
     value: float
+
+
+# Makes a row from: test, context, metric, subset, value.
+Labeller = Callable[[str, str, str, str, float], Metric]
+
+
+def outputs_for(source: Path, folder: Path) -> dict[str, Path]:
+    """What a model made of a test set or suite, by context; the true one first."""
+    found = {path.suffixes[-2][1:]: path for path in folder.glob(f"{source.name}.*.txt")}
+    return dict(sorted(found.items(), key=lambda entry: (entry[0] != "true", entry[0])))
 
 
 def write_metrics(path: Path, metrics: Iterable[Metric]) -> None:

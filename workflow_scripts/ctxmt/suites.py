@@ -24,6 +24,7 @@ class Example(BaseModel):
     pronoun: str | None = None  # the reference's, lowercased
     distance: int | None = None  # to the antecedent, in sentences
     intrasegmental: bool | None = None
+    rule_made: bool | None = None  # by `ctxmt suite build`
 
     @model_validator(mode="after")
     def _correct_is_a_candidate(self) -> Self:

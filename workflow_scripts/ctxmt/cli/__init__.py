@@ -16,6 +16,8 @@ COMMANDS = {
     "contrastive": "accuracy on a contrastive suite, from any system's scores",
     "metrics": "BLEU, d-BLEU and chrF of any system's output",
     "suite": "convert or build a contrastive suite",
+    "pretrained": "convert a Marian or T5 checkpoint to a model folder",
+    "schema": "write the JSON Schema of a study file",
 }
 STEPS = {
     "download": "fetch and check the files of a corpus",
@@ -27,6 +29,7 @@ STEPS = {
     "align": "align words with eflomal",
     "annotate": "parse and resolve coreference with stanza",
     "analyse": "count antecedent distances and broken dependencies",
+    "focus": "select the examples and tokens that need context",
     "train": "train one stage of a model",
     "store": "copy a run to a model folder, with its search settings",
     "overlap": "count test sentences that occur in training",

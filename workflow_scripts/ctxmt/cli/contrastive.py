@@ -20,9 +20,16 @@ def run(args: Namespace) -> None:
     scored = zip(examples, read_scores(args.scores, examples), strict=True)
     subsets = breakdown(examples, [is_right(example, scores, args.maximize) for example, scores in scored])
     rows = {name: {"accuracy": accuracy, "examples": size} for name, (accuracy, size) in subsets.items()}
+    rule_made = any(example.rule_made for example in examples)
     if args.json:
-        print(json.dumps(rows.pop("all") | {"subsets": rows}, indent=2, ensure_ascii=False))
+        print(
+            json.dumps(
+                rows.pop("all") | {"rule_made": rule_made, "subsets": rows}, indent=2, ensure_ascii=False
+            )
+        )
         return
     print(f"{'subset':16}accuracy  examples")
     for name, (accuracy, size) in subsets.items():
         print(f"{name:16}{accuracy:8.2f}{size:10}")
+    if rule_made:
+        print("The suite is rule-made: no person has checked its examples.")

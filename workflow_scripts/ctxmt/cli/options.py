@@ -4,6 +4,8 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
+from ctxmt.files import WORKFLOW
+
 
 def _pair(text: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}-[a-z]{2,3}", text):
@@ -48,3 +50,10 @@ def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("model", type=Path, help="a model folder")
     parser.add_argument("--context", choices=["true", "shuffled", "none", "random", "self"], default="true")
     parser.add_argument("--precision", choices=["auto", "fp32", "bf16"], default="auto")
+
+
+def add_pronouns(parser: ArgumentParser) -> None:
+    default = WORKFLOW / "config" / "pronouns.yaml"
+    parser.add_argument(
+        "--pronouns", type=Path, default=default, metavar="YAML", help="word lists by language"
+    )

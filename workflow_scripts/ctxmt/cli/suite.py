@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from ctxmt.cli.options import add_output, positive
+from ctxmt.cli.options import add_output, add_pair, add_pronouns, positive
 from ctxmt.errors import UserError
 from ctxmt.settings.corpora import SuiteFormat, SuiteSource
 
@@ -12,6 +12,7 @@ from ctxmt.settings.corpora import SuiteFormat, SuiteSource
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
     _add_import_arguments(actions.add_parser("import", help="convert a suite to the suite format"))
+    _add_build_arguments(actions.add_parser("build", help="make a pronoun suite by rule from a corpus"))
 
 
 def run(args: argparse.Namespace) -> None:
@@ -51,3 +52,28 @@ def _import(args: argparse.Namespace) -> None:
         f"read {len(examples):,} examples with {candidates:,} candidates; "
         f"{with_context:,} have source context, {with_distance:,} an antecedent distance"
     )
+
+
+def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(action=_build)
+    parser.add_argument("corpus", type=Path, help="held-out documents, in the corpus format")
+    add_pair(parser)
+    add_pronouns(parser)
+    parser.add_argument("--most", type=positive, default=500, metavar="N", help="examples a pronoun (500)")
+    add_output(parser)
+
+
+def _build(args: argparse.Namespace) -> None:
+    from collections import Counter
+
+    from ctxmt.documents import read_corpus
+    from ctxmt.evaluation.rule_made import build_suite
+    from ctxmt.suites import write_examples
+    from ctxmt.text.pronouns import PronounFinder
+
+    examples = build_suite(read_corpus(args.corpus), PronounFinder(args.pronouns, args.pair), args.most)
+    if not examples:
+        raise UserError(f"{args.corpus}: no sentence after a document's first has one listed pronoun")
+    write_examples(args.output, examples)
+    counts = Counter(example.pronoun for example in examples)
+    print(f"made {len(examples):,} examples by rule:", ", ".join(f"{n} {word}" for word, n in counts.items()))

@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ctxmt.cli import options
+from ctxmt.errors import UserError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,17 +18,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ctxmt.decoding.translator import Translator
+    from ctxmt.decoding.translator import SentenceTooLong, Translator
     from ctxmt.files import decode_lines, read_lines, write_lines
 
-    translator = Translator(args.model, args.precision)
+    translator, origin = Translator(args.model, args.precision), args.file or "standard input"
     chosen = {
         name: value for name in ("beam", "length_penalty") if (value := getattr(args, name)) is not None
     }
     translator.search = translator.search.parse(translator.search.model_dump() | chosen)
-    lines = read_lines(args.file) if args.file else decode_lines(sys.stdin.buffer, "standard input")
+    lines = list(read_lines(args.file) if args.file else decode_lines(sys.stdin.buffer, origin))
     stretches = [list(group) for _, group in groupby(lines, lambda line: bool(line.strip()))]
-    output = [line for stretch in translator.translate(stretches, args.context) for line in stretch]
+    try:
+        output = [line for stretch in translator.translate(stretches, args.context) for line in stretch]
+    except SentenceTooLong as error:
+        raise UserError(f"{origin}:{lines.index(error.sentence) + 1}: {error}") from None
     if args.output:
         write_lines(args.output, output)
     else:

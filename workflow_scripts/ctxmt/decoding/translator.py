@@ -33,6 +33,15 @@ MAX_SUBWORDS = 2048
 _CLOSE_CALL = 0.02
 
 
+class SentenceTooLong(UserError):
+    def __init__(self, sentence: str, subwords: int) -> None:
+        super().__init__(
+            f"'{sentence[:40]}...' has {subwords} subwords and the limit is {MAX_SUBWORDS}; "
+            "put one sentence on each line"
+        )
+        self.sentence = sentence
+
+
 class Translator:
     """`architecture` replaces the model's own by one that adds no weights, such as concatenation."""
 
@@ -56,10 +65,7 @@ class Translator:
         sources = self.pipeline.source.encode(passages.sources)
         for row in passages.rows:
             if len(sources[row]) > MAX_SUBWORDS:
-                raise UserError(
-                    f"the sentence '{passages.sources[row][:40]}...' has {len(sources[row])} subwords "
-                    f"and the limit is {MAX_SUBWORDS}; put one sentence on each line"
-                )
+                raise SentenceTooLong(passages.sources[row], len(sources[row]))
         return sources
 
     def items(self, passages: Passages, context: TestContext) -> list[Item]:

@@ -1,6 +1,6 @@
 """From one model's stored translations and scores to rows of metrics."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ctxmt.corpora.assembling import fold
@@ -8,18 +8,9 @@ from ctxmt.documents import read_corpus, read_rows
 from ctxmt.evaluation.contrastive import breakdown, has_right_pronoun, is_right, read_scores
 from ctxmt.evaluation.quality import quality
 from ctxmt.files import read_lines, write_json
-from ctxmt.records import Metric, write_metrics
+from ctxmt.records import Labeller, Metric, outputs_for, write_metrics
 from ctxmt.settings.evaluation import Bleu
 from ctxmt.suites import read_examples
-
-# Makes a row from: test, context, metric, subset, value.
-Labeller = Callable[[str, str, str, str, float], Metric]
-
-
-def outputs_for(source: Path, folder: Path) -> dict[str, Path]:
-    """What a model made of a test set or suite, by context; the true one first."""
-    found = {path.suffixes[-2][1:]: path for path in folder.glob(f"{source.name}.*.txt")}
-    return dict(sorted(found.items(), key=lambda entry: (entry[0] != "true", entry[0])))
 
 
 def measure_translations(

@@ -11,6 +11,7 @@ from ctxmt.documents import Document, collapse
 from ctxmt.errors import UserError
 from ctxmt.files import read_lines
 from ctxmt.settings.evaluation import Bleu
+from ctxmt.text.tokenising import UNSPACED
 
 
 class Score(NamedTuple):
@@ -45,13 +46,27 @@ def by_document(translations: Sequence[str], documents: Sequence[Document]) -> l
     return [[(next(remaining), pair.target) for pair in document.pairs] for document in documents]
 
 
+def _tokeniser(references: Sequence[str], language: str | None, settings: Bleu) -> str:
+    """sacreBLEU's name for it. A script without spaces is scored by character, named or not."""
+    if settings.tokenised:
+        return "none"
+    if language in ("zh", "yue"):
+        return "zh"
+    text = "".join(references)
+    return "char" if len(UNSPACED.findall(text)) > len(text) / 3 else "13a"
+
+
 def quality(
     translations: Sequence[str], documents: Sequence[Document], language: str | None, settings: Bleu
 ) -> dict[str, Score]:
     grouped = by_document(translations, documents)
     sentences = [pair for pairs in grouped for pair in (pairs[-1:] if settings.last_only else pairs)]
     joined = [tuple(" ".join(side) for side in zip(*pairs, strict=True)) for pairs in grouped]
-    bleu = BLEU(settings.lowercase, settings.tokenised, settings.tokeniser(language))
+    bleu = BLEU(
+        settings.lowercase,
+        settings.tokenised,
+        _tokeniser([pair[1] for pair in sentences], language, settings),
+    )
     scores = {}
     for name, unit, metric, pairs in (
         ("bleu", "last-sentence" if settings.last_only else "sentence", bleu, sentences),

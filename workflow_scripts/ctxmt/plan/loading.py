@@ -1,41 +1,16 @@
 """Reading a study file: what it extends, the registry of public corpora, and each pair's settings."""
 
-from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from ctxmt.errors import UserError
-from ctxmt.files import WORKFLOW, read_lines
+from ctxmt.files import WORKFLOW
 from ctxmt.settings.own import OwnCorpus
 from ctxmt.settings.study import Experiment, Study
+from ctxmt.settings.yaml_files import read_yaml
 
 STUDIES = WORKFLOW / "config" / "studies"
 Mapping = dict[str, Any]
-
-
-class _Loader(yaml.CSafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        """YAML would let a repeated key replace the first without a word."""
-        keys = [key.value for key, _ in node.value]
-        for key, _ in node.value:
-            if keys.count(key.value) > 1:
-                raise yaml.MarkedYAMLError(
-                    problem=f"the key '{key.value}' is repeated", problem_mark=key.start_mark
-                )
-        return super().construct_mapping(node, deep)
-
-
-def _read_yaml(path: Path) -> Mapping:
-    try:
-        values = yaml.load("\n".join(read_lines(path)), _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UserError(f"{path}:{line}: {error.problem}") from None
-    if not isinstance(values, dict):
-        raise UserError(f"{path}: expected `key: value` lines")
-    return values
 
 
 def merge(base: Mapping, changes: Mapping) -> Mapping:
@@ -62,14 +37,14 @@ def find_study(name: str, folder: Path = Path()) -> Path:
 def _inherited(path: Path, descendants: tuple[Path, ...] = ()) -> Mapping:
     if path in descendants:
         raise UserError(f"{path}: the study extends itself")
-    values = _read_yaml(path)
-    if "train" in values:
+    values = read_yaml(path)
+    if "train" in values or "pair" in values:
         short = {key: values.pop(key) for key in list(values) if key not in Study.model_fields}
         values = merge(OwnCorpus.parse(short, str(path)).expand(), values)
     if parent := values.pop("extends", None):
         base = _inherited(find_study(str(parent), path.parent), (*descendants, path))
     else:
-        base = _read_yaml(WORKFLOW / "config" / "corpora.yaml")
+        base = read_yaml(WORKFLOW / "config" / "corpora.yaml")
     for key in ("downloads", "corpora", "suites"):  # an entry is replaced whole: no stale checksum stays
         if isinstance(values.get(key), dict):
             base[key] = {name: entry for name, entry in base.get(key, {}).items() if name not in values[key]}

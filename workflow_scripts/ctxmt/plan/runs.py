@@ -14,10 +14,15 @@ class Run(NamedTuple):
     parent: "Run | None"
 
     @property
+    def ids(self) -> str:
+        return ".".join(filter(None, (self.stage.split, self.stage.focus, "ids")))
+
+    @property
     def name(self) -> str:
         stage, architecture = self.stage, self.training.architecture
-        key = digest(self.training.as_json(), stage.data, stage.split, self.parent and self.parent.name)
-        return f"{architecture.kind}{architecture.context or ''}-{stage.data}-{stage.split}-{key}"
+        variant = self.ids.removesuffix(".ids").replace(".", "-")
+        key = digest(self.training.as_json(), stage.data, variant, self.parent and self.parent.name)
+        return f"{architecture.kind}{architecture.context or ''}-{stage.data}-{variant}-{key}"
 
     @property
     def chain(self) -> list["Run"]:
@@ -55,6 +60,8 @@ def last_runs(experiment: Experiment, seed: int) -> dict[str, Run | None]:
         _check(name, model, experiment)
         run = last[model.parent] if model.parent else None
         for stage in model.stages:
+            if stage.focus and name == experiment.baseline:
+                raise UserError(f"the baseline '{name}' selects the focus of others, so it cannot have one")
             recipe = experiment.recipes[stage.recipe]
             training = Training(
                 architecture=model.architecture,

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from ctxmt.errors import UserError
+from ctxmt.files import WORKFLOW
 from ctxmt.layout import Layout
 from ctxmt.plan.loading import find_study, load_study
 from ctxmt.plan.runs import Run, last_runs
@@ -35,6 +36,8 @@ class Plan:
                 "results/reference holds the committed results; rename the study or set `results`"
             )
         self.downloads = Path(config.downloads)
+        for source in (self.study.corpora | self.study.suites).values():
+            self.files(source)  # a missing file is named now, not from inside Snakemake
         self._last = {
             (pair, model, str(seed)): run
             for pair, experiment in self.pairs.items()
@@ -96,6 +99,8 @@ class Plan:
             for name, one in self.pairs[pair].data.items()
             if one.dev
         ]
+        if self.pairs[pair].dev_suite:
+            dev.append(self.layout.dev_suite(pair, "tsv"))
         return [*dev, *self.tests(pair), *self.suites(pair)]
 
     def translated(self, pair: str) -> list[Path]:
@@ -135,15 +140,27 @@ class Plan:
     def text(self, pair: str) -> Path:
         return self.layout.pretrained(pair) if self.pairs[pair].pretrained else self.layout.text(pair)
 
+    def local(self, name: str) -> list[Path]:
+        """The files of a model that may be on a hub instead, beside the study file."""
+        path = self.file.parent / name
+        return (
+            sorted(file for file in path.iterdir() if file.is_file())
+            if path.is_dir()
+            else [path] * path.exists()
+        )
+
+    def hub_or_local(self, name: str) -> str:
+        return str(self.file.parent / name) if self.local(name) else name
+
+    def pronouns(self, pair: str) -> Path:
+        return self.file.parent / (self.pairs[pair].pronouns or WORKFLOW / "config" / "pronouns.yaml")
+
     def _folder(self, pair: str, run: Run | None) -> Path:
         return self.layout.run(pair, run.name) if run else self.text(pair)
 
     def training_inputs(self, pair: str, name: str) -> dict[str, Path]:
         run = self.runs[pair, name]
-        ids = {
-            part: self.layout.data(pair, run.stage.data, part, f"{run.stage.split}.ids")
-            for part in ("train", "dev")
-        }
+        ids = {part: self.layout.data(pair, run.stage.data, part, run.ids) for part in ("train", "dev")}
         return ids | {"start": self._folder(pair, run.parent)}
 
     def start_option(self, pair: str, name: str) -> str:

@@ -26,14 +26,6 @@ class Bleu(Settings):
     last_only: bool = False
     """Sentence-level scores count only the last sentence of each document."""
 
-    def tokeniser(self, language: str | None) -> str:
-        """sacreBLEU's name for it. Scripts without spaces are scored by character."""
-        if self.tokenised:
-            return "none"
-        if language in ("zh", "yue"):
-            return "zh"
-        return "char" if language in ("ja", "th", "lo", "km", "my", "bo") else "13a"
-
 
 class Trial(Settings):
     """How `ctxmt evaluate` runs one model."""

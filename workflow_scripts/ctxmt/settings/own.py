@@ -26,10 +26,14 @@ class OwnCorpus(Settings):
 
     def expand(self) -> dict[str, Any]:
         """The same study in the long form."""
-        corpora, portions, held = {"train": _source(self.train)}, {}, 0.0
-        for name, value in (("dev", self.dev), ("test", self.test)):
+        # Held out at opposite ends, so that neither is empty however few the documents.
+        start = self.dev if isinstance(self.dev, float) else 0
+        stop = 1 - self.test if isinstance(self.test, float) else 1
+        corpora = {"train": _source(self.train)}
+        portions = {"train": {"corpus": "train", "share": (start, stop)}}
+        for name, value, share in (("dev", self.dev, (0, start)), ("test", self.test, (stop, 1))):
             if isinstance(value, float):
-                portions[name] = {"corpus": "train", "share": (held, held := held + value)}
+                portions[name] = {"corpus": "train", "share": share}
             else:
                 corpora[name], portions[name] = _source(value), {"corpus": name}
         return {
@@ -37,7 +41,7 @@ class OwnCorpus(Settings):
             "corpora": corpora,
             "suites": {"suite": _source(self.suite)} if self.suite else {},
             "pairs": {self.pair: {}},
-            "data": {"low": {"train": {"corpus": "train", "share": (held, 1.0)}, "dev": portions["dev"]}},
+            "data": {"low": {"train": portions["train"], "dev": portions["dev"]}},
             "tests": {"test": portions["test"]},
             "contrastive": ["suite"] if self.suite else [],
         }

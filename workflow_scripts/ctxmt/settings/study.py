@@ -10,6 +10,7 @@ from ctxmt.settings.base import LanguagePair, Name, Settings
 from ctxmt.settings.corpora import Registry
 from ctxmt.settings.data import Data, Portions
 from ctxmt.settings.evaluation import Bleu, Contexts, Search
+from ctxmt.settings.focus import Focus
 from ctxmt.settings.generator import Generator
 from ctxmt.settings.model import Architecture, Backbone
 from ctxmt.settings.text import Subwords, TokeniserName
@@ -23,6 +24,8 @@ class Stage(Settings):
     recipe: Name
     split: Literal["whole", "middle", "aligned", "synt", "multi"] = "whole"
     context: TrainingContext = "true"
+    focus: Name | None = None
+    """Train on selected examples and tokens only."""
     rate: PositiveFloat | None = None
     """In place of the recipe's."""
 
@@ -64,6 +67,9 @@ class Experiment(Settings):
     annotation: Annotation = Annotation()
     backbone: Backbone = Backbone()
     recipes: dict[Name, Recipe] = Field(default_factory=dict)
+    focus: dict[Name, Focus] = Field(default_factory=dict)
+    pronouns: str | None = None
+    """A file of word lists, in place of config/pronouns.yaml."""
     models: dict[Name, ModelPlan] = Field(default_factory=dict)
     """The first is the baseline."""
     search: Search = Search()
@@ -74,6 +80,12 @@ class Experiment(Settings):
     """Also translate the suites, to see whether the right pronoun is produced."""
     rate_search: dict[Name, tuple[PositiveFloat, ...]] = Field(default_factory=dict)
     """Rates to try for a model's last stage. Only the target `rate_search` trains them."""
+
+    @model_validator(mode="after")
+    def _pretrained_takes_raw_text(self) -> Self:
+        if self.pretrained and self.tokeniser != "none":
+            raise ValueError("a pretrained model takes raw text: set `tokeniser: none`")
+        return self
 
     @property
     def baseline(self) -> str:
@@ -102,16 +114,24 @@ class Machine(Settings):
     """What jobs ask for. It changes no result beyond rounding and dropout's draws."""
 
     threads: PositiveInt = 1
-    """For a job that runs a model."""
-    text_threads: PositiveInt = 8
+    """For each process that runs a model."""
+    text_threads: PositiveInt = 2
     """For tokenising and encoding."""
     gpus: NonNegativeInt = 0
-    """For training; other jobs take at most one."""
+    """On each node. Training takes as many as its recipe's `accumulate` keeps busy; other jobs take one."""
+    nodes: PositiveInt = 1
+    """For training, under Slurm."""
+    memory: PositiveInt = 4000
+    """In MB: the most that a job asks Slurm for at its first attempt, for each process."""
+    minutes: PositiveInt = 1440
+    """The most time that a job asks Slurm for."""
 
 
 class Study(Experiment, Registry):
     """The keys of an experiment may stand at the top, for all pairs, or under a pair."""
 
+    extends: str | None = None
+    """A study, by name or file, that this one changes. Mappings merge; `null` removes an entry."""
     description: str = ""
     note: str = ""
     """Printed under every table and figure."""
@@ -146,10 +166,11 @@ class Study(Experiment, Registry):
             yield from ((f"{pair}.contrastive", suite, self.suites) for suite in experiment.contrastive)
             yield from ((f"{pair}.rate_search", model, experiment.models) for model in experiment.rate_search)
             sets = experiment.tests | {name: data.train + data.dev for name, data in experiment.data.items()}
-            for name, portions in sets.items():
+            for name, portions in (*sets.items(), ("dev_suite", experiment.dev_suite or ())):
                 yield from ((f"{pair}: {name}", portion.corpus, self.corpora) for portion in portions)
             for number, (name, model) in enumerate(experiment.models.items()):
                 yield f"{pair}.models.{name}.parent", model.parent, list(experiment.models)[:number]
                 for stage in model.stages:
                     yield f"{pair}.models.{name}.data", stage.data, experiment.data
                     yield f"{pair}.models.{name}.recipe", stage.recipe, experiment.recipes
+                    yield f"{pair}.models.{name}.focus", stage.focus, experiment.focus

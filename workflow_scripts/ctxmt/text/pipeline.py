@@ -37,7 +37,10 @@ class Side:
     def __init__(self, folder: Path, side: Literal["source", "target"], description: Description) -> None:
         language = description.pair.split("-")[side == "target"]
         self._words = description.tokeniser, language
-        self._subwords = sentencepiece.SentencePieceProcessor(model_file=str(folder / f"{side}.spm"))
+        try:
+            self._subwords = sentencepiece.SentencePieceProcessor(model_file=str(folder / f"{side}.spm"))
+        except (OSError, RuntimeError):
+            raise UserError(f"{folder / side}.spm: the subword model is missing or damaged") from None
         self._vocabulary = description.vocabulary
         own = self._subwords.id_to_piece(list(range(len(self._subwords))))
         self.pieces = description.pieces or tuple(own)

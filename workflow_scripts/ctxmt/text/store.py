@@ -1,35 +1,38 @@
 """A corpus as memory-mapped token ids."""
 
 import hashlib
+import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ctxmt.documents import Row
 from ctxmt.files import atomic, read_json, write_json
 from ctxmt.text.parallel import chunked
-from ctxmt.text.pipeline import Ids, Pipeline
+from ctxmt.text.pipeline import Pipeline
 
 _ARRAYS = ("source.ids", "source.lengths", "target.ids", "target.lengths", "positions")
 
 
-def _mapped(path: Path) -> Ids:
-    return np.asarray(np.memmap(path, np.int32, "r"))
+def _mapped(path: Path, dtype: type = np.int32) -> NDArray[Any]:
+    return np.asarray(np.memmap(path, dtype, "r"))
 
 
 class Sentences:
-    """One side of a stored corpus."""
+    """One array for each sentence: its ids, or its tokens' loss weights."""
 
-    def __init__(self, folder: Path, side: str) -> None:
-        self.ids = _mapped(folder / f"{side}.ids")
+    def __init__(self, folder: Path, side: str, content: str = "ids", dtype: type = np.int32) -> None:
+        self.values = _mapped(folder / f"{side}.{content}", dtype)
         self.lengths = _mapped(folder / f"{side}.lengths")
         self.ends = self.lengths.cumsum(dtype=np.int64)
 
-    def __getitem__(self, index: int) -> Ids:
+    def __getitem__(self, index: int) -> NDArray[Any]:
         end = self.ends[index]
-        return self.ids[end - self.lengths[index] : end]
+        return self.values[end - self.lengths[index] : end]
 
 
 class TokenStore:
@@ -39,6 +42,7 @@ class TokenStore:
         self.sources = Sentences(folder, "source")
         self.targets = Sentences(folder, "target")
         self.positions = _mapped(folder / "positions")  # how many sentences precede each in its document
+        self.weights = Sentences(folder, "loss", "weights", np.float32) if "weights" in self.info else None
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -68,3 +72,16 @@ def write_store(rows: Iterable[Row], pipeline: Pipeline, output: Path, threads: 
             pairs += len(chunk)
         info = {"pairs": pairs, "sha256": content.hexdigest(), "text": pipeline.fingerprint}
         write_json(folder / "info.json", info)
+
+
+def write_weighted(store: TokenStore, weights: dict[int, NDArray[np.float32]], output: Path) -> None:
+    """A copy with loss weights for some rows, in order. The other rows serve only as context."""
+    lengths = np.zeros(len(store), np.int32)
+    lengths[list(weights)] = [len(values) for values in weights.values()]
+    flat = np.concatenate(list(weights.values()))
+    with atomic(output) as folder:
+        shutil.copytree(store.folder, folder, ignore=shutil.ignore_patterns(".*"))
+        lengths.tofile(folder / "loss.lengths")
+        flat.tofile(folder / "loss.weights")
+        content = hashlib.sha256(lengths.tobytes() + flat.tobytes())
+        write_json(folder / "info.json", store.info | {"weights": content.hexdigest()})

@@ -11,6 +11,7 @@ _BY_CHARACTER = {"zh", "ja", "yue"}
 _LEFT_ALONE = {"th", "lo", "km", "my", "bo"}  # Moses would tear their combining marks off
 _CJK = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
 _CJK_CHARACTER = re.compile(f"[{_CJK}]")
+UNSPACED = re.compile(f"[{_CJK}\u0e00-\u109f\u1780-\u17ff]")  # and Thai, Lao, Tibetan, Burmese, Khmer
 _SPACE_BESIDE_CJK = re.compile(f" (?=[{_CJK}])|(?<=[{_CJK}]) ")
 
 # Moses knows only straight quotes well.

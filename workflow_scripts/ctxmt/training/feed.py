@@ -38,9 +38,9 @@ class Feed(Dataset[Update]):
         self.context, self.is_true = choose_context(
             training.context, model.options, everything, store.positions, range(len(store)), self.seed
         )
-        self.lengths = store.targets.lengths
+        self.lengths = (store.weights or store.targets).lengths
         fits = np.maximum(store.sources.lengths, store.targets.lengths) <= model.shape.max_length
-        self.rows = np.flatnonzero(fits)
+        self.rows = np.flatnonzero(fits & (self.lengths > 0))
         if not len(self.rows):
             raise UserError(f"{store.folder}: no pair is within max_length {model.shape.max_length}")
         log.info("%s: using %d of %d pairs", store.folder, len(self.rows), len(store))
@@ -63,7 +63,8 @@ class Feed(Dataset[Update]):
     def _item(self, row: int) -> Item:
         sources, targets, context = self.store.sources, self.store.targets, self.context[row].tolist()
         target_context = look_up(targets, context) if self.model.options.reads_targets else ()
-        return Item(sources[row], (targets[row],), look_up(sources, context), target_context)
+        target, weights = targets[row][: self.lengths[row]], self.store.weights and self.store.weights[row]
+        return Item(sources[row], (target,), look_up(sources, context), target_context, weights=weights)
 
     def _pass(self, rows: Indices) -> Pass:
         vocabulary, items = self.model.vocabulary, [self._item(row) for row in rows.tolist()]

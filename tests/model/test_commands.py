@@ -1,0 +1,78 @@
+import json
+import shutil
+
+import pytest
+
+import ctxmt as api
+from ctxmt.errors import UserError
+from ctxmt.suites import write_examples
+from toy import ARCHITECTURES, suite
+
+
+def test_translate_gives_one_line_for_each_line(ctxmt, toy, tmp_path):
+    source = tmp_path / "in.txt"
+    source.write_bytes("\ufeff\r\nlamp\u00a0falls\r\n  \r\n\r\nbook\u2028burns\r\ndoor\rstands".encode())
+    assert ctxmt("translate", toy.k0, source).split("\n") == [
+        "",
+        "Lampe fällt",
+        "",
+        "",
+        "Buch brennt",
+        "Tür steht",
+        "",
+    ]
+
+
+@pytest.mark.parametrize("text", ["", "\n\n"])
+def test_translating_nothing_gives_nothing(ctxmt, toy, tmp_path, text):
+    (tmp_path / "in.txt").write_text(text)
+    assert ctxmt("translate", toy.k0, tmp_path / "in.txt") == text
+
+
+def test_a_line_beyond_the_limit_is_refused_not_cut(ctxmt, toy, tmp_path):
+    (tmp_path / "in.txt").write_text("lamp falls\n" + "lamp " * 3000)
+    error = ctxmt("translate", toy.k0, tmp_path / "in.txt", "-o", tmp_path / "out.txt", fails=True)
+    assert "in.txt:2" in error and "limit is 2048" in error
+    assert not (tmp_path / "out.txt").exists()
+
+
+def test_score_writes_duplicates_too_and_contrastive_reads_them(ctxmt, toy, tmp_path):
+    example = suite()[0].model_copy(update={"candidates": ("er fällt", "er Tür", "er fällt")})
+    write_examples(tmp_path / "suite.jsonl", [example])
+    ctxmt("score", toy.k0, tmp_path / "suite.jsonl", "-o", tmp_path / "scores")
+    right, wrong, again = map(float, (tmp_path / "scores").read_text().split())
+    assert right == again < wrong
+    judged = ctxmt("contrastive", tmp_path / "suite.jsonl", "--scores", tmp_path / "scores", "--json")
+    assert json.loads(judged)["accuracy"] == 100
+
+
+def test_a_context_model_refuses_a_suite_without_context(toy, tmp_path):
+    folder = toy.train(tmp_path / "k1", toy.k0, {"max_updates": 1}, architecture=ARCHITECTURES["k1"])
+    with pytest.raises(UserError, match="the suite has none"):
+        api.load(folder).score([suite()[0].model_copy(update={"source_context": None})])
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("model.json", '{"format": 99}', "format 99"),
+        ("weights.safetensors", "cut off", "damaged weights"),
+        ("source.spm", "cut off", "source.spm"),
+    ],
+)
+def test_a_damaged_model_is_named(ctxmt, toy, tmp_path, file, content, message):
+    folder = shutil.copytree(toy.k0, tmp_path / "model")
+    (folder / file).write_text(content)
+    assert message in ctxmt("translate", folder, fails=True)
+
+
+def test_the_python_interface(toy, tmp_path):
+    model = api.load(toy.k0)
+    assert model.translate([["lamp falls", "", "book burns"], []]) == [["Lampe fällt", "", "Buch brennt"], []]
+    write_examples(tmp_path / "suite.jsonl", suite())
+    examples = api.read_suite(tmp_path / "suite.jsonl")
+    assert api.accuracy(examples, model.score(examples))["d=1"] == pytest.approx(100 / 3)
+    (document,) = api.split([api.Document("talk", [api.Pair("a b c d e f g", "1 2 3 4")])])
+    assert document == ("talk", [("a b c", "1 2"), ("d e f g", "3 4")])
+    with pytest.raises(UserError, match="list of sentences"):
+        model.translate(["lamp falls"])

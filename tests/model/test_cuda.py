@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+import torch
+
+from ctxmt.decoding.beam import search
+from ctxmt.decoding.forced import token_log_probabilities
+from ctxmt.decoding.translator import Translator
+from ctxmt.evaluation.contrastive import is_right
+from ctxmt.settings.evaluation import Search
+from toy import ARCHITECTURES, random_items, random_model, suite
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+
+
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_the_gpu_agrees_with_the_cpu(name):
+    model, results = random_model(ARCHITECTURES[name]), []
+    items = random_items(model)
+    for device in ("cpu", "cuda"):
+        forced = [scores.sum() for (scores,) in token_log_probabilities(model.to(device), items)]
+        results.append(forced + [found[0].log_probability for found in search(model, items, Search())])
+    np.testing.assert_allclose(*results, atol=0.02)
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16", "fp16"])
+def test_context_is_learnt_in_each_precision(toy, tmp_path, precision):
+    recipe = {"precision": precision, "max_updates": 300}
+    folder = toy.train(tmp_path / "k1", toy.k0, recipe, architecture=ARCHITECTURES["k1"], frozen=True)
+    assert np.mean(list(map(is_right, suite(), Translator(folder).score(suite())))) > 0.95

@@ -1,0 +1,85 @@
+import itertools
+
+import numpy as np
+import pytest
+import torch
+
+from ctxmt.batching.tensors import collate_inputs, collate_targets
+from ctxmt.decoding.beam import Hypothesis, _top, best, search
+from ctxmt.decoding.forced import token_log_probabilities
+from ctxmt.model.transformer import Cache
+from ctxmt.settings.evaluation import Search
+from toy import ARCHITECTURES, random_items, random_model
+
+SEARCH = Search(beam=3, max_ratio=0.5)
+MODELS = {name: (architecture, {}) for name, architecture in ARCHITECTURES.items()} | {
+    "k0": ({}, {}),
+    "learned-positions": ({}, {"positions": "learned", "max_length": 5, "norm": "pre", "tied": False}),
+    "t5-layout": (ARCHITECTURES["concat22"] | {"separator": False}, {"positions": "relative", "norm": "rms"}),
+}
+
+
+@pytest.fixture(params=MODELS)
+def model(request):
+    architecture, shape = MODELS[request.param]
+    return random_model(architecture, **shape)
+
+
+def test_beam_scores_equal_forced_scores(model):
+    items = random_items(model)
+    found = search(model, items, SEARCH)
+    forced = [
+        item._replace(targets=tuple(one.ids for one in many)) for item, many in zip(items, found, strict=True)
+    ]
+    for hypotheses, scored in zip(found, token_log_probabilities(model, forced), strict=True):
+        assert len({tuple(one.ids) for one in hypotheses}) == SEARCH.beam
+        assert [one.log_probability for one in hypotheses] == pytest.approx(
+            [t.sum() for t in scored], abs=1e-3
+        )
+
+
+def test_cached_decoding_equals_uncached(model):
+    items = [model.arrange(item) for item in random_items(model)]
+    memory, cache = model.encode(collate_inputs(items, model.vocabulary)), Cache()
+    ids = collate_targets(items, model.vocabulary).inputs
+    stepwise = torch.cat([model.decode(step, memory, cache) for step in ids.split(1, 1)], 1)
+    torch.testing.assert_close(stepwise, model.decode(ids, memory), atol=1e-4, rtol=0)
+
+
+def test_results_do_not_depend_on_the_batch(model):
+    items = random_items(model, 5, candidates=2)
+    together = zip(items, search(model, items, SEARCH), token_log_probabilities(model, items), strict=True)
+    for item, hypotheses, scores in together:
+        (alone,) = search(model, [item], SEARCH)
+        assert [one.ids.tolist() for one in alone] == [one.ids.tolist() for one in hypotheses]
+        for target, values in zip(item.targets, scores, strict=True):
+            ((single,),) = token_log_probabilities(model, [item._replace(targets=(target,))])
+            np.testing.assert_allclose(single, values, atol=1e-4)
+
+
+def test_bf16_attention_agrees_with_fp32(model):
+    items = random_items(model)
+    exact = [scores for (scores,) in token_log_probabilities(model, items)]
+    rounded = [scores for (scores,) in token_log_probabilities(model.bfloat16(), items)]
+    np.testing.assert_allclose(np.concatenate(rounded), np.concatenate(exact), atol=0.15)
+
+
+def test_a_wide_beam_finds_the_best_short_translation():
+    model = random_model({})
+    (item,) = random_items(model, 1)
+    every = tuple(np.array([*ids, 1]) for n in (1, 2) for ids in itertools.product(range(2, 12), repeat=n))
+    (scores,) = token_log_probabilities(model, [item._replace(targets=every)])
+    (found,) = search(model, [item], Search(beam=110))
+    assert best(found, 0).ids.tolist() == every[np.argmax([values.sum() for values in scores])].tolist()
+
+
+def test_the_length_penalty_is_a_power_of_the_length():
+    short, long = Hypothesis(np.ones(2), -2.0, False), Hypothesis(np.ones(8), -5.0, False)
+    assert best([short, long], 0.6) is short
+    assert best([short, long], 0.7) is long
+
+
+@pytest.mark.parametrize("size", [7, 640, 1001])
+def test_blockwise_top_equals_topk(size):
+    values = torch.randn(6, size, generator=torch.manual_seed(0))
+    assert all(ours.equal(theirs) for ours, theirs in zip(_top(values, 5), values.topk(5), strict=True))

@@ -1,0 +1,126 @@
+import io
+import json
+
+import numpy as np
+import pytest
+import sentencepiece
+import torch
+import transformers
+from huggingface_hub import try_to_load_from_cache
+
+from ctxmt.batching.items import Item
+from ctxmt.decoding.forced import token_log_probabilities
+from ctxmt.decoding.translator import Translator
+from toy import rows
+
+T5 = "google-t5/t5-small"
+
+
+def subwords(path, lines, **special):
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(lines),
+        model_writer=model,
+        vocab_size=40,
+        hard_vocab_limit=False,
+        minloglevel=2,
+        **special,
+    )
+    path.write_bytes(model.getvalue())
+    processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    return [processor.id_to_piece(index) for index in range(len(processor))]
+
+
+def disturbed(model):
+    for name, weight in model.eval().requires_grad_(False).named_parameters():
+        if "embed_positions" not in name:
+            weight += 0.1 * torch.randn_like(weight)
+    return model
+
+
+def assert_same(ours, theirs, tokeniser, sources, targets, prompt=""):
+    ids = zip(ours.pipeline.source.encode(sources), ours.pipeline.target.encode(targets), strict=True)
+    items = [Item(source, (target,)) for source, target in ids]
+    scored = zip(sources, targets, items, token_log_probabilities(ours.model, items), strict=True)
+    for source, target, item, (scores,) in scored:
+        batch = tokeniser(prompt + source, text_target=target, return_tensors="pt")
+        assert batch.input_ids[0].tolist() == [*ours.model.vocabulary.prompt, *item.source]
+        expected = theirs(**batch).logits.log_softmax(-1).gather(2, batch.labels[..., None]).flatten()
+        np.testing.assert_allclose(scores, expected.detach(), atol=2e-3)
+        assert ours.pipeline.target.decode(item.targets[0]) == target
+
+
+def test_marian_matches_transformers(ctxmt, tmp_path):
+    torch.manual_seed(0)
+    _, sources, targets = zip(*rows(200, 0), strict=True)
+    pieces = {*subwords(tmp_path / "source.spm", sources), *subwords(tmp_path / "target.spm", targets)}
+    pieces = ["</s>", "<unk>", *sorted(pieces - {"</s>", "<unk>", "<s>"}), "<pad>"]
+    (tmp_path / "vocab.json").write_text(json.dumps({piece: index for index, piece in enumerate(pieces)}))
+    sizes = {f"{side}_{name}": 2 for side in ("encoder", "decoder") for name in ("layers", "attention_heads")}
+    config = transformers.MarianConfig(
+        vocab_size=len(pieces), d_model=16, encoder_ffn_dim=24, decoder_ffn_dim=24, **sizes,
+        pad_token_id=len(pieces) - 1, decoder_start_token_id=len(pieces) - 1, eos_token_id=0,
+        scale_embedding=True, activation_function="swish",
+    )  # fmt: skip
+    theirs = disturbed(transformers.MarianMTModel(config))
+    theirs.final_logits_bias.normal_()
+    theirs.save_pretrained(tmp_path)
+    tokeniser = transformers.MarianTokenizer(
+        *(str(tmp_path / name) for name in ("source.spm", "target.spm", "vocab.json"))
+    )
+    ctxmt("pretrained", tmp_path, "--pair", "en-de", "-o", tmp_path / "ours")
+    assert_same(Translator(tmp_path / "ours", "fp32"), theirs, tokeniser, sources[:6], targets[:6])
+
+
+@pytest.mark.parametrize("activation", ["relu", "gated-gelu"])
+def test_a_small_t5_matches_transformers(ctxmt, tmp_path, activation):
+    torch.manual_seed(0)
+    _, sources, targets = zip(*rows(200, 0), strict=True)
+    size = len(
+        subwords(tmp_path / "spiece.model", sources + targets, pad_id=0, eos_id=1, unk_id=2, bos_id=-1)
+    )
+    config = transformers.T5Config(
+        vocab_size=size, d_model=16, d_kv=4, d_ff=24, num_layers=2, num_heads=3, decoder_start_token_id=0,
+        feed_forward_proj=activation, tie_word_embeddings=activation == "relu",
+        task_specific_params={"translation_en_to_de": {"prefix": "it "}},
+    )  # fmt: skip
+    theirs = disturbed(transformers.T5ForConditionalGeneration(config))
+    theirs.save_pretrained(tmp_path)
+    ctxmt("pretrained", tmp_path, "--pair", "en-de", "-o", tmp_path / "ours")
+    ours = Translator(tmp_path / "ours", "fp32")
+    ids = np.random.default_rng(0).integers(3, size, (2, 150), np.int32)  # beyond the last distance bucket
+    ((scores,),) = token_log_probabilities(ours.model, [Item(ids[0], (ids[1],))])
+    source, labels = torch.tensor([[*ours.model.vocabulary.prompt, *ids[0]]]), torch.tensor(ids[1:]).long()
+    expected = theirs(source, labels=labels).logits.log_softmax(-1).gather(2, labels[..., None]).flatten()
+    np.testing.assert_allclose(scores, expected, atol=2e-3)
+    assert "no prompt for en-fr" in ctxmt(
+        "pretrained", tmp_path, "--pair", "en-fr", "-o", tmp_path / "x", fails=True
+    )
+
+
+def test_t5_small_matches_transformers(ctxmt, tmp_path):
+    if not (cached := try_to_load_from_cache(T5, "model.safetensors")):
+        pytest.skip(f"needs {T5} in the hub's cache: run `ctxmt pretrained {T5} --pair en-de -o t5` once")
+    folder = cached.removesuffix("model.safetensors")
+    ctxmt("pretrained", folder, "--pair", "en-de", "-o", tmp_path / "ours")
+    ours = Translator(tmp_path / "ours", "fp32")
+    theirs = transformers.T5ForConditionalGeneration.from_pretrained(folder).eval()
+    sources = ["The house is small.", "I bought a lamp yesterday, but it was too heavy to carry home."]
+    targets = ["Das Haus ist klein.", "Ich kaufte gestern eine Lampe, aber sie war zu schwer."]
+    assert_same(
+        ours,
+        theirs,
+        transformers.T5Tokenizer.from_pretrained(folder),
+        sources,
+        targets,
+        "translate English to German: ",
+    )
+    assert ours.translate([sources[:1]]) == [targets[:1]]
+
+
+def test_pickled_weights_are_never_opened(ctxmt, tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "marian"}')
+    (tmp_path / "pytorch_model.bin").write_text("")
+    assert "never opened" in ctxmt(
+        "pretrained", tmp_path, "--pair", "en-de", "-o", tmp_path / "x", fails=True
+    )

@@ -1,0 +1,67 @@
+"""What `import ctxmt` offers."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from ctxmt import documents as corpus_format
+from ctxmt.corpora import suites
+from ctxmt.documents import Document, Pair, Row, group_documents
+from ctxmt.errors import UserError
+from ctxmt.evaluation.contrastive import breakdown, is_right
+from ctxmt.settings.training import Precision
+from ctxmt.splitting import split_rows
+from ctxmt.suites import Example
+
+if TYPE_CHECKING:
+    from ctxmt.decoding.translator import Translator
+
+__all__ = [
+    "Document",
+    "Example",
+    "Pair",
+    "UserError",
+    "accuracy",
+    "load",
+    "read_corpus",
+    "read_suite",
+    "split",
+]
+
+
+def load(folder: Path | str, precision: Precision = "auto") -> "Translator":
+    """Open a model folder. The result has `translate(documents)` and `score(examples)`."""
+    from ctxmt.decoding.translator import Translator
+
+    return Translator(folder, precision)
+
+
+def read_corpus(path: Path | str) -> list[Document]:
+    """Read a file in the corpus format, as `ctxmt import` writes it."""
+    return list(corpus_format.read_corpus(Path(path)))
+
+
+def read_suite(path: Path | str) -> list[Example]:
+    return suites.read_suite(Path(path))
+
+
+def accuracy(
+    examples: Sequence[Example], scores: Sequence[Sequence[float]], maximize: bool = False
+) -> dict[str, float]:
+    """Percent right, for `all` and for each subset that the suite can tell."""
+    outcomes = [is_right(example, own, maximize) for example, own in zip(examples, scores, strict=True)]
+    return {name: value for name, (value, _) in breakdown(examples, outcomes).items()}
+
+
+def split(
+    documents: Iterable[Document],
+    method: Literal["middle", "aligned", "synt", "multi"] = "middle",
+    *,
+    alignments: Path | None = None,
+    annotations: Path | None = None,
+) -> list[Document]:
+    """Split the pairs of each document into segments, on white space."""
+    listed = list(documents)
+    rows = (Row(str(number), *pair) for number, document in enumerate(listed) for pair in document.pairs)
+    segments = dict(group_documents(split_rows(rows, method, alignments=alignments, annotations=annotations)))
+    return [Document(document.id, segments.get(str(number), [])) for number, document in enumerate(listed)]

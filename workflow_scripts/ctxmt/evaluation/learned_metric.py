@@ -1,0 +1,42 @@
+"""COMET. Its pins conflict with everything else, so it runs in an environment of its own."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ctxmt.documents import read_rows
+from ctxmt.files import read_lines
+from ctxmt.records import Labeller, Metric, outputs_for
+
+log = logging.getLogger(__name__)
+
+
+def fetch_checkpoint(name: str) -> str:
+    """The checkpoint's path, or "" if COMET or its model cannot be had: the tables are built without it."""
+    try:
+        import comet
+
+        path = name if Path(name).is_file() else comet.download_model(name)
+        comet.load_from_checkpoint(path)  # this fetches its encoder's files too
+    except (ImportError, KeyError, OSError) as error:
+        log.warning("COMET is not computed: %s", error)
+        return ""
+    return str(Path(path).resolve())
+
+
+def comet_scores(checkpoint: str, folder: Path, tests: Sequence[Path], label: Labeller) -> Iterator[Metric]:
+    """The mean over sentences, times 100."""
+    import comet
+    import torch
+
+    model = comet.load_from_checkpoint(checkpoint, local_files_only=True)
+    for test in tests:
+        for context, path in outputs_for(test, folder).items():
+            pairs = zip(read_rows(test), read_lines(path), strict=True)
+            triples = [
+                {"src": row.source, "mt": translation, "ref": row.target} for row, translation in pairs
+            ]
+            scored = model.predict(
+                triples, batch_size=32, gpus=int(torch.cuda.is_available()), progress_bar=False
+            )
+            yield label(test.stem, context, "comet", "all", 100 * scored.system_score)

@@ -1,0 +1,182 @@
+"""Marian (OPUS-MT) and T5 checkpoints, converted to this backbone's model folder."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import sentencepiece
+import torch
+
+from ctxmt.errors import UserError
+from ctxmt.files import atomic, checksum, read_json
+from ctxmt.model.folder import Weights, read_weights, write_model
+from ctxmt.provenance import circumstances
+from ctxmt.settings.model import Architecture, Backbone, Network, Vocabulary
+from ctxmt.text.pipeline import Description, write_pipeline
+
+_FILES = ["config.json", "model.safetensors", "*.spm", "spiece.model", "vocab.json"]
+
+# From the checkpoint's names to ours, applied in order.
+_T5_NAMES = {
+    r"block\.0\.layer\.0\.SelfAttention\.relative_attention_bias\.weight": "bias.table",
+    r"block\.(\d+)\.layer\.0\.SelfAttention": r"layers.\1.attention",
+    r"block\.(\d+)\.layer\.0\.layer_norm": r"layers.\1.around_attention.norm",
+    r"block\.(\d+)\.layer\.1\.EncDecAttention": r"layers.\1.source_attention",
+    r"decoder\.block\.(\d+)\.layer\.1\.layer_norm": r"decoder.layers.\1.around_source.norm",
+    r"block\.(\d+)\.layer\.\d\.layer_norm": r"layers.\1.around_feed_forward.norm",
+    r"block\.(\d+)\.layer\.\d\.DenseReluDense": r"layers.\1.feed_forward",
+    r"final_layer_norm": "norm",
+    r"\.q\.": ".query.",
+    r"\.o\.": ".output.",
+    r"\.wi\.": ".expand.",
+    r"\.wo\.": ".contract.",
+}
+_MARIAN_NAMES = {
+    r"^model\.": "",
+    r"self_attn_layer_norm": "around_attention.norm",
+    r"encoder_attn_layer_norm": "around_source.norm",
+    r"final_layer_norm": "around_feed_forward.norm",
+    r"self_attn": "attention",
+    r"encoder_attn": "source_attention",
+    r"q_proj": "query",
+    r"out_proj": "output",
+    r"([kv])_proj": r"\1",
+    r"fc1": "feed_forward.expand",
+    r"fc2": "feed_forward.contract",
+}
+_FUSED = {".k.": (".v.", ".key_value."), ".wi_0.": (".wi_1.", ".expand.")}
+
+
+class Converted(NamedTuple):
+    shape: Backbone
+    weights: Weights
+    vocabulary: Vocabulary
+    subword_files: tuple[str, str]
+    pieces: tuple[str, ...] = ()
+
+
+def _stacks(stored: Weights, names: dict[str, str]) -> Weights:
+    """The encoder's and decoder's weights under our names."""
+    renamed = {}
+    for name, value in stored.items():
+        for pattern, replacement in names.items():
+            name = re.sub(pattern, replacement, name)
+        if name.startswith(("encoder.", "decoder.")) and not re.search("embed_|relative_", name):
+            renamed[name] = value
+    for first, (second, both) in _FUSED.items():
+        for name in [name for name in renamed if first in name]:
+            halves = renamed.pop(name), renamed.pop(name.replace(first, second))
+            renamed[name.replace(first, both)] = torch.cat(halves)
+    return renamed
+
+
+def _embeddings(stored: Weights) -> Weights:
+    shared = next(value for name, value in stored.items() if re.search(r"shared\.|embed_tokens\.", name))
+    output = stored.get("lm_head.weight", shared)
+    matrices = [shared] if output.equal(shared) else [shared, shared.clone(), output]
+    return {f"embeddings.{number}.weight": matrix for number, matrix in enumerate(matrices)}
+
+
+def _t5(folder: Path, config: dict[str, Any], stored: Weights, pair: str) -> Converted:
+    weights = _stacks(stored, _T5_NAMES) | _embeddings(stored)
+    # T5 does not scale its attention, and may scale its output. Both fold into the weights.
+    for name in [name for name in weights if ".query." in name]:
+        weights[name] = weights[name] * config["d_kv"] ** 0.5
+    if config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True)):
+        weights["decoder.norm.weight"] = weights["decoder.norm.weight"] * config["d_model"] ** -0.5
+    shape = {
+        "width": config["d_model"],
+        "heads": config["num_heads"],
+        "head_width": config["d_kv"],
+        "feed_forward": config["d_ff"],
+        "encoder_layers": config["num_layers"],
+        "decoder_layers": config.get("num_decoder_layers") or config["num_layers"],
+        "norm": "rms",
+        "activation": config.get("feed_forward_proj", "relu"),
+        "positions": "relative",
+        "tied": "embeddings.1.weight" not in weights,
+    }
+    tasks = {
+        name: task for name, task in (config.get("task_specific_params") or {}).items() if "_to_" in name
+    }
+    if (task := tasks.get(f"translation_{pair.replace('-', '_to_')}")) is None:
+        raise UserError(
+            f"{folder}: the model has no prompt for {pair} (it has: {', '.join(tasks) or 'none'})"
+        )
+    prompt = sentencepiece.SentencePieceProcessor(model_file=str(folder / "spiece.model")).encode(
+        task["prefix"]
+    )
+    vocabulary = Vocabulary(
+        size=config["vocab_size"], unknown=2, start=0, end=1, banned=(0, 2), prompt=prompt
+    )
+    return Converted(
+        Backbone.parse(shape, str(folder)), weights, vocabulary, ("spiece.model", "spiece.model")
+    )
+
+
+def _marian(folder: Path, config: dict[str, Any], stored: Weights, pair: str) -> Converted:
+    if not (config.get("scale_embedding") and config.get("share_encoder_decoder_embeddings", True)):
+        raise UserError(f"{folder}: only Marian models with one vocabulary and scaled embeddings are read")
+    weights = _stacks(stored, _MARIAN_NAMES) | _embeddings(stored)
+    weights["output_bias"] = stored.get("final_logits_bias", torch.zeros(config["vocab_size"])).flatten()
+    shape = {
+        "width": config["d_model"],
+        "heads": config["encoder_attention_heads"],
+        "feed_forward": config["encoder_ffn_dim"],
+        "encoder_layers": config["encoder_layers"],
+        "decoder_layers": config["decoder_layers"],
+        "activation": config["activation_function"].replace("silu", "swish"),
+        "tied": "embeddings.1.weight" not in weights,
+        "output_bias": True,
+    }
+    ids: dict[str, int] = read_json(folder / "vocab.json")
+    mark, marks = f">>{pair.split('-')[1]}<<", [piece for piece in ids if re.fullmatch(">>.+<<", piece)]
+    if marks and mark not in marks:
+        raise UserError(f"{folder}: the model has no target language {mark}; it has {' '.join(marks[:20])}")
+    vocabulary = Vocabulary(
+        size=config["vocab_size"],
+        unknown=ids["<unk>"],
+        start=config["decoder_start_token_id"],
+        end=config["eos_token_id"],
+        banned=(config["pad_token_id"], ids["<unk>"]),
+        prompt=(ids[mark],) if marks else (),
+    )
+    pieces = tuple(sorted(ids, key=ids.__getitem__))
+    return Converted(
+        Backbone.parse(shape, str(folder)), weights, vocabulary, ("source.spm", "target.spm"), pieces
+    )
+
+
+def _fetch(name: str) -> Path:
+    if Path(name).is_dir():
+        return Path(name)
+    from huggingface_hub import snapshot_download
+
+    repository, _, revision = name.partition("@")
+    try:
+        return Path(snapshot_download(repository, revision=revision or None, allow_patterns=_FILES))
+    except (OSError, ValueError) as error:
+        raise UserError(f"'{name}' is no folder, and the hub says: {str(error).splitlines()[0]}") from None
+
+
+def convert_pretrained(name: str, pair: str, output: Path) -> None:
+    """`name` is a folder, or a hub name with an optional `@revision`."""
+    source = _fetch(name)
+    config, file = read_json(source / "config.json"), source / "model.safetensors"
+    if config.get("model_type") not in ("t5", "marian"):
+        raise UserError(f"{name}: a model of type {config.get('model_type')}; only Marian and T5 are read")
+    if not file.exists():
+        raise UserError(
+            f"{name} has no model.safetensors, and pickled weights are never opened: name a revision that "
+            "has one (NAME@refs/pr/N), or save it to a folder with transformers' save_pretrained"
+        )
+    stored = {name: value.float() for name, value in read_weights(file).items()}
+    model = (_t5 if config["model_type"] == "t5" else _marian)(source, config, stored, pair)
+    network = Network(backbone=model.shape, architecture=Architecture(), vocabulary=model.vocabulary)
+    provenance = {"pretrained": name, "sha256": checksum(file), **circumstances(), "stages": []}
+    description = Description(pair=pair, tokeniser="none", vocabulary=model.vocabulary, pieces=model.pieces)
+    with atomic(output) as folder:
+        write_model(
+            folder, network, {f"backbone.{key}": value for key, value in model.weights.items()}, provenance
+        )
+        write_pipeline(folder, description, *((source / file).read_bytes() for file in model.subword_files))

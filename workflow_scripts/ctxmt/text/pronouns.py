@@ -1,0 +1,42 @@
+"""Finding the target pronouns whose form the source sentence leaves open."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ctxmt.errors import UserError
+from ctxmt.settings.focus import Pronouns
+from ctxmt.settings.yaml_files import read_yaml
+
+
+class Mention(NamedTuple):
+    start: int
+    stop: int
+    word: str  # lowercased
+    choices: tuple[str, ...]  # its class, itself included
+
+
+class PronounFinder:
+    def __init__(self, lists: Path, pair: str) -> None:
+        entries = read_yaml(lists)
+        if missing := [language for language in pair.split("-") if language not in entries]:
+            raise UserError(f"{lists} has no pronouns for '{missing[0]}'; add them in a file of your own")
+        self.source, self.target = (
+            Pronouns.parse(entries[side], f"{lists}: {side}") for side in pair.split("-")
+        )
+        try:
+            self._skip = re.compile(self.target.skip or "(?!)", re.IGNORECASE)
+        except re.error as error:
+            raise UserError(f"{lists}: `skip` is no regular expression: {error}") from None
+
+    def find(self, source: str, target: str) -> Iterator[Mention]:
+        words = set(re.findall(r"\w+", source.lower()))
+        present = {name for name, members in self.source.classes.items() if words.intersection(members)}
+        for name, choices in self.target.classes.items():
+            if name not in present or present.intersection(self.target.rivals.get(name, ())):
+                continue
+            skipped = [range(*match.span()) for match in self._skip.finditer(target)]
+            for match in re.finditer(r"\w+", target):
+                if match[0].lower() in choices and not any(match.start() in span for span in skipped):
+                    yield Mention(*match.span(), match[0].lower(), choices)
