@@ -16,10 +16,11 @@ shell.prefix(jobs.shell_prefix(DeploymentMethod.CONDA in workflow.deployment_set
 
 
 wildcard_constraints:
-    **dict.fromkeys(["corpus", "data", "model", "name", "run", "suite", "test"], "[A-Za-z0-9_-]+"),
+    **dict.fromkeys(["corpus", "data", "focus", "model", "name", "run", "suite", "test"], "[A-Za-z0-9_-]+"),
     method="middle|aligned|synt|multi",
     pair="[a-z]+-[a-z]+",
     part="train|dev",
+    split="whole|middle|aligned|synt|multi",
     seed="[0-9]+",
 
 
@@ -28,4 +29,30 @@ include: "rules/text.smk"
 include: "rules/annotate.smk"
 include: "rules/split.smk"
 include: "rules/train.smk"
+include: "rules/pretrained.smk"
+include: "rules/focus.smk"
 include: "rules/evaluate.smk"
+include: "rules/comet.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.page.input,
+        rules.page.output,
+
+
+rule tables:
+    input:
+        table_files,
+
+
+rule figures:
+    input:
+        figure_files,
+
+
+rule rate_search:
+    input:
+        catalogue.table_files(layout, catalogue.RATE_SEARCH),

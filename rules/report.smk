@@ -84,7 +84,7 @@ rule table:
 
 use rule table as table_and_twin with:
     output:
-        catalogue.table_files(layout, "{table}", "{table}" + catalogue.TWIN),
+        catalogue.table_files(layout, "{table}", f"{{table}}{catalogue.TWIN}"),
     wildcard_constraints:
         table="|".join(filter(catalogue.published, catalogue.TABLES)),
 

@@ -71,7 +71,9 @@ def render(table: Table) -> list[str]:
     if len(table.rows) > _ROWS_ON_A_PAGE:
         return [
             r"% Needs \usepackage{booktabs,longtable}",
-            rf"{{\footnotesize\begin{{longtable}}{{{alignment}}}",
+            # It cannot be shrunk, so a wide one reaches into both margins.
+            r"{\footnotesize\tabcolsep=3pt \LTleft=0pt plus 1fil minus 1fil \LTright=\LTleft",
+            rf"\begin{{longtable}}{{{alignment}}}",
             _line([caption]),
             *_head(table),
             r"\endfirsthead",

@@ -44,7 +44,7 @@ def training_curves(results: Results, pair: str, models: list[str]) -> Figure:
         for seed in results.study.seeds:
             _draw(axes, own_stages(results, pair, model, seed))
         axes.set_title(model, y=1)
-        axes.set_xlim(left=0)
+        axes.set_xlim(0, 1.04 * axes.dataLim.x1)
         for axis in axes.xaxis, axes.yaxis:
             axis.set_major_locator(MaxNLocator(3))
         axes.ticklabel_format(useOffset=False)

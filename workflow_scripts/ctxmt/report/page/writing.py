@@ -67,15 +67,15 @@ def _curves(results: Results) -> dict[str, str]:
 
 def write_page(folder: Path) -> None:
     results = Results.open(folder)
-    rules = graph.without_shortcuts(read_json(folder / catalogue.RULE_GRAPH))
+    places, lines = graph.lay_out(graph.without_shortcuts(read_json(folder / catalogue.RULE_GRAPH)))
     templates = Environment(loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined)
     page = templates.get_template("report.html.jinja").render(
         name=folder.resolve().name,
         study=results.study,
         sections=_sections(results),
         curves=_curves(results),
-        rules=rules,
-        places=graph.places(rules),
+        places=places,
+        lines=lines,
         run_times="\n".join(html.render(accounts.run_times(results.layout))),
         origins="\n".join(html.render(accounts.origins(results))),
         circumstances=circumstances(),

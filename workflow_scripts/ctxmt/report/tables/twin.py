@@ -73,10 +73,6 @@ def beside_published(results: Results, table: Table, path: Path) -> Table:
     notes = (
         [*_NOTES, *remarks] if keys else ["The paper has no numbers for the pairs and models of this study."]
     )
-    return Table(
-        f"Table {path.stem.removeprefix('table')} of {PAPERS[path.parent.name]}: reproduced against published.",
-        list(map(Column, titles)),
-        blocks,
-        notes,
-        labels=2,
-    )
+    original = f"Table {path.stem.removeprefix('table')} of {PAPERS[path.parent.name]}"
+    caption = f"{original}: reproduced against published."
+    return Table(caption, list(map(Column, titles)), blocks, notes, labels=2)
