@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 MAX_SUBWORDS = 2048
 # In nats a token. Rounding to bf16 seldom moves the gap between two candidates further than this.
-_CLOSE_CALL = 0.02
+_CLOSE_CALL = 0.005
 
 
 class SentenceTooLong(UserError):

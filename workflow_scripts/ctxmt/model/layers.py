@@ -33,7 +33,7 @@ def attend(
     if not (queries.is_cpu and queries.dtype == torch.bfloat16):
         return F.scaled_dot_product_attention(queries, keys, values, mask, is_causal=causal)
     # On sentences, the CPU's fused bf16 kernel trains 4 to 10 times slower than these products.
-    scores: Tensor = (queries * queries.shape[-1] ** -0.5) @ keys.contiguous().mT
+    scores: Tensor = (queries * queries.shape[-1] ** -0.5) @ keys.mT
     if causal:
         mask = scores.new_full(scores.shape[-2:], -math.inf).triu(1)
     elif mask is not None and mask.dtype == torch.bool:
@@ -57,14 +57,14 @@ class Attention(nn.Module):
             nn.init.zeros_(self.output.bias)
 
     def project(self, states: Tensor) -> Tensor:
-        """[rows, keys, width] -> keys and values [rows, keys, 2, heads, head width]."""
-        projected: Tensor = self.key_value(states)
-        return projected.view(*states.shape[:2], 2, self.heads, self.head_width)
+        """[rows, keys, width] -> [rows, 2, heads, keys, head width]; keys and values are each contiguous."""
+        projected: Tensor = self.key_value(states).view(*states.shape[:2], 2, self.heads, self.head_width)
+        return projected.permute(2, 0, 3, 1, 4).contiguous().transpose(0, 1)
 
     def forward(self, x: Tensor, projected: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
         """Several consecutive rows of `x` (beams, candidates) may share one row of keys."""
         queries = self.query(x).view(len(projected), -1, self.heads, self.head_width).transpose(1, 2)
-        keys, values = (part.transpose(1, 2) for part in projected.unbind(2))
+        keys, values = projected.unbind(1)
         mixed = attend(queries, keys, values, mask, causal)
         result: Tensor = self.output(mixed.transpose(1, 2).reshape(*x.shape[:2], -1))
         return result

@@ -40,17 +40,28 @@ class Cache:
 
     @property
     def length(self) -> int:
-        return self.own[0].shape[1] if self.own else 0
+        return self.own[0].shape[3] if self.own else 0
 
     def extend(self, layer: int, new: Tensor) -> Tensor:
-        if layer in self.own:
-            past = self.own[layer] if self.order is None else self.own[layer].index_select(0, self.order)
-            new = torch.cat([past, new], 1)
-        self.own[layer] = new
-        return new
+        self.own[layer] = _gather(self.own[layer], self.order, new) if layer in self.own else new
+        return self.own[layer]
 
     def keep_sources(self, rows: Tensor) -> None:
-        self.source = {layer: tensor.index_select(0, rows) for layer, tensor in self.source.items()}
+        self.source = {layer: _gather(projected, rows) for layer, projected in self.source.items()}
+
+
+def _gather(projected: Tensor, rows: Tensor | None, new: Tensor | None = None) -> Tensor:
+    """Some rows of keys and values, followed by new ones, in one copy that keeps their memory layout."""
+    count, _, heads, length, width = projected.shape
+    rows = torch.arange(count, device=projected.device) if rows is None else rows
+    result = projected.new_empty(2, len(rows), heads, length + (0 if new is None else new.shape[3]), width)
+    for side in (0, 1):
+        torch.index_select(
+            projected[:, side].flatten(2), 0, rows, out=result[side].flatten(2)[..., : length * width]
+        )
+    if new is not None:
+        result[..., length:, :] = new.transpose(0, 1)
+    return result.transpose(0, 1)
 
 
 class Layer(nn.Module):
