@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -67,3 +68,8 @@ class Checkpoints:
             return Progress(), {}
         tensors = torch.load(self._state, "cpu", weights_only=True)
         return Progress(**tensors.pop("progress")), tensors
+
+    def discard(self) -> None:
+        """The state goes first: a kill must not leave it without the snapshots that it names."""
+        self._state.unlink(missing_ok=True)
+        shutil.rmtree(self.folder)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
+import torch.distributed as dist
 from tqdm import tqdm
 
 from ctxmt.errors import UserError
@@ -95,11 +96,7 @@ class Loop:
             validates or progress.update % _CHECK_EVERY == 0 or (signals and on_cpu and self.train.world == 1)
         ):
             return
-        if not self.learner.is_finite():
-            raise UserError(
-                f"the loss is not finite by update {progress.update}; lower the recipe's rate, lengthen its "
-                f"warmup or set clip_norm. The last good state is kept in {self.checkpoints.folder}"
-            )
+        self._require_finite(self.learner.is_finite())
         if validates:
             self._validate(rate)
         # All processes must agree on saving and stopping.
@@ -110,9 +107,17 @@ class Loop:
         if stops:
             raise UserError(f"stopped at update {progress.update}; run the same command again to go on")
 
+    def _require_finite(self, finite: bool) -> None:
+        if not finite:
+            raise UserError(
+                f"the loss is not finite by update {self.progress.update}; lower the recipe's rate, lengthen "
+                f"its warmup or set clip_norm. The last good state is kept in {self.checkpoints.folder}"
+            )
+
     def _validate(self, rate: float) -> None:
         progress, learner = self.progress, self.learner
         loss, perplexity = learner.validate(self.dev)
+        self._require_finite(math.isfinite(loss))
         point = {
             "update": progress.update,
             "epoch": progress.epoch + progress.step / len(self.train),
@@ -140,4 +145,6 @@ class Loop:
         state = self.learner.state()
         if self.leads:
             self.checkpoints.save(self.progress, state)
+        if self.train.world > 1:  # once one process ends, torchrun and Slurm end the others
+            dist.barrier()
         self.saved = time.monotonic()

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,10 +35,26 @@ def _processes(device: torch.device) -> Iterator[tuple[int, int]]:
         yield 0, 1
         return
     dist.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    if dist.get_rank():  # the first process speaks for all
+        logging.disable(logging.INFO)
     try:
         yield dist.get_rank(), dist.get_world_size()
     finally:
         dist.destroy_process_group()
+
+
+@contextmanager
+def _explaining_memory(checkpoints: Checkpoints) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        # torch has an error class for a GPU's memory, but only a message for the CPU's.
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "can't allocate memory" in str(error):
+            raise UserError(
+                "out of memory: raise the recipe's accumulate, which keeps the batch but splits it into "
+                f"more passes. The last good state is kept in {checkpoints.folder}"
+            ) from None
+        raise
 
 
 def _initial_model(training: Training, pipeline: Pipeline, parent: Path | None) -> tuple[Model, Weights]:
@@ -84,7 +99,7 @@ def train_stage(
     model, inherited = _initial_model(training, pipeline, parent)
     device = pick_device()
 
-    with _processes(device) as (rank, world):
+    with _processes(device) as (rank, world), _explaining_memory(checkpoints):
         if training.recipe.accumulate % world:
             raise UserError(
                 f"{world} processes share an update's passes: set accumulate to a multiple of {world}"
@@ -98,13 +113,7 @@ def train_stage(
         plain = training.recipe.model_copy(update={"coword_dropout": 0, "context_discount": 0})
         validation = training.model_copy(update={"context": "true", "recipe": plain})
         feeds = Feed(train, model, training, rank, world), Feed(dev, model, validation, rank, world)
-        try:
-            progress = Loop(learner, *feeds, checkpoints, save_every).run()
-        except (torch.OutOfMemoryError, MemoryError):
-            raise UserError(
-                "out of memory: raise the recipe's accumulate, which keeps the batch but splits it into "
-                f"more passes. The last good state is kept in {checkpoints.folder}"
-            ) from None
+        progress = Loop(learner, *feeds, checkpoints, save_every).run()
     if rank:
         return
 
@@ -134,4 +143,4 @@ def train_stage(
         pipeline.copy_to(folder)
         points = ("\t".join(f"{value:.7g}" for value in point.values()) for point in progress.curve)
         write_lines(folder / "curve.tsv", ["\t".join(progress.curve[0]), *points])
-    shutil.rmtree(checkpoints.folder)
+    checkpoints.discard()
