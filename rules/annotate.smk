@@ -63,8 +63,9 @@ rule annotate_shard:
         settings=lambda wc: plan.pairs[wc.pair].annotation.as_json(),
         code=jobs.code("cli.annotate"),
     shell:
-        "ctxmt annotate {input.corpus:q} --language {params.language} --shard {wildcards.shard}"
-        " --shards {params.shards} --settings {params.settings:q} --threads {threads} -o {output:q} > {log:q} 2>&1"
+        "HF_HUB_OFFLINE=1 ctxmt annotate {input.corpus:q} --language {params.language}"
+        " --shard {wildcards.shard} --shards {params.shards} --settings {params.settings:q}"
+        " --threads {threads} -o {output:q} > {log:q} 2>&1"
 
 
 rule join_shards:

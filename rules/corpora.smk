@@ -1,3 +1,6 @@
+from ctxmt.plan.downloads import annotated_pairs, downloaded_files
+
+
 rule download:
     """The files lie beside the output, so a failed job deletes none, and one can be put there by hand."""
     output:
@@ -17,6 +20,16 @@ rule download:
         folder=lambda wc, output: Path(output[0]).parent,
     shell:
         "ctxmt download --settings {params.settings:q} -o {params.folder:q} > {log:q} 2>&1"
+
+
+rule downloads:
+    """All that needs the network."""
+    input:
+        corpora=downloaded_files(plan),
+        stanza=lambda wc: expand(rules.download_stanza.output, pair=annotated_pairs(plan)),
+        pretrained=[layout.pretrained(pair) for pair, one in plan.pairs.items() if one.pretrained],
+        comet=lambda wc: rules.download_comet.output if study.comet else [],
+    localrule: True
 
 
 rule generate:

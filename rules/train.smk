@@ -1,3 +1,11 @@
+from snakemake.settings.enums import RerunTrigger
+
+# A cluster job starts a Snakemake of its own, to which the parent runs are jobs of the same rule.
+# It would train them all again if the code changed while the job was queued.
+if workflow.remote_exec:
+    workflow.dag_settings.rerun_triggers = {RerunTrigger.MTIME}
+
+
 rule train:
     """Every stage of every model. A job that was stopped resumes from the state beside its output."""
     input:
@@ -10,16 +18,17 @@ rule train:
         layout.benchmark("train", "{pair}", "{run}")
     conda:
         "../envs/torch.yaml"
-    threads: study.machine.threads
+    threads: lambda wc: jobs.team(plan.runs[wc.pair, wc.run]).threads
     resources:
-        **jobs.resources(memory=16000, minutes=1440, gpus=study.machine.gpus),
+        **jobs.training_resources(lambda wc: plan.runs[wc.pair, wc.run], memory=16000, minutes=1440),
     params:
         start=lambda wc: plan.start_option(wc.pair, wc.run),
         settings=lambda wc: plan.runs[wc.pair, wc.run].training.as_json(),
         code=jobs.code("cli.train"),
     shell:
-        "ctxmt train --train {input.train:q} --dev {input.dev:q} {params.start} {input.start:q}"
-        " --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
+        # Without exec, SIGTERM would end bash, and so the job, before the trainer has saved.
+        "exec {resources.launcher} ctxmt train --train {input.train:q} --dev {input.dev:q}"
+        " {params.start} {input.start:q} --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
 
 
 rule store_model:

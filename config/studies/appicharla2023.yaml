@@ -33,6 +33,6 @@ models:
   multienc-mix-adapt: {<<: *multienc, stages: [{data: low, recipe: adapt, context: mix}]}
 
 comet: Unbabel/wmt22-comet-da
-machine: {threads: 4, gpus: 1}
+machine: {threads: 4, text_threads: 8, gpus: 1, memory: 16000}
 tables: {appicharla2023: [1, 2, 3, 4]}
 figures: {appicharla2023: [2]}

@@ -101,6 +101,6 @@ models:
   multienc-mix-adapt: {<<: *multienc-model, stages: [{data: high, recipe: multienc-adapt, context: mix}]}
 
 rate_search: {k1-low: [0.008, 0.004, 0.002]}
-machine: {text_threads: 1}
+machine: {text_threads: 1, memory: 2000, minutes: 30}
 tables: {lupo2022: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11], appicharla2023: [1, 2, 3, 4]}
 figures: {lupo2022: [1, 3, 4], appicharla2023: [2]}

@@ -20,4 +20,4 @@ models:
     contexts: [shuffled]
   k3-dr-low: {<<: *k3, stages: [{data: low, split: middle, recipe: context}, {data: low, recipe: tune}]}
 
-machine: {threads: 4, gpus: 1}
+machine: {threads: 4, text_threads: 8, gpus: 1, memory: 16000}

@@ -138,6 +138,6 @@ models:
   concat22: {<<: *concat, architecture: {kind: concat, context: 1, target_context: true}}
 
 rate_search: {k1-low: [0.001, 0.0007, 0.0005, 0.0002]}
-machine: {threads: 4, gpus: 1}
+machine: {threads: 4, text_threads: 8, gpus: 1, memory: 16000}
 tables: {lupo2022: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}
 figures: {lupo2022: [1, 3, 4]}

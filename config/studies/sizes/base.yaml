@@ -18,4 +18,4 @@ models:
     stages: [{data: low, split: middle, recipe: context}, {data: low, recipe: tune}]
     contexts: [shuffled]
 
-machine: {threads: 4, gpus: 1}
+machine: {threads: 4, text_threads: 8, gpus: 1, memory: 16000}

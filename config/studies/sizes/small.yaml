@@ -7,4 +7,4 @@ recipes:
   sentence: {schedule: linear, rate: 0.003, warmup: 400, clip_norm: 1, batch_tokens: 1500, accumulate: 1, max_updates: 12000, validate_every: 1000, patience: 10}
   context: {schedule: linear, warmup: 100, batch_tokens: 1500, max_updates: 2000, validate_every: 500}
   tune: {batch_tokens: 1500, max_updates: 500, validate_every: 250}
-machine: {gpus: 0}
+machine: {threads: 2, text_threads: 2, gpus: 0, memory: 4000}
