@@ -8,7 +8,7 @@ demo: .venv/with-align
 	$(BIN)/snakemake --cores all
 
 test: .venv/with-dev
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/with-dev
 	$(BIN)/ruff check

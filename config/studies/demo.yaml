@@ -41,16 +41,17 @@ alignment: {samplers: 1, iterations: [2, 2, 4]}
 backbone: &backbone
   {width: 64, heads: 4, feed_forward: 128, encoder_layers: 2, decoder_layers: 2, norm: pre, dropout: 0, max_length: 64}
 search: {max_ratio: 1.5}
+generative: true
 length_penalties: [0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2]
 
 recipes:
-  sentence: {schedule: linear, rate: 0.008, warmup: 60, clip_norm: 1, batch_tokens: 600, max_updates: 800}
-  context: {schedule: linear, rate: 0.008, warmup: 30, clip_norm: 1, batch_tokens: 600, max_updates: 500}
+  sentence: {schedule: linear, rate: 0.008, warmup: 60, clip_norm: 1, batch_tokens: 600, max_updates: 800, validate_every: 100}
+  context: {schedule: linear, rate: 0.008, warmup: 30, clip_norm: 1, batch_tokens: 600, max_updates: 500, validate_every: 50}
   tune: {schedule: exponential, rate: 0.001, clip_norm: 1, batch_tokens: 600, max_updates: 100}
-  brief: {schedule: linear, rate: 0.008, warmup: 20, clip_norm: 1, batch_tokens: 600, max_updates: 150}
+  brief: {schedule: linear, rate: 0.008, warmup: 20, clip_norm: 1, batch_tokens: 600, max_updates: 150, validate_every: 30}
   brief-tune: {schedule: exponential, rate: 0.001, clip_norm: 1, batch_tokens: 600, max_updates: 30}
   multienc: &multienc
-    {schedule: noam, rate: 0.5, warmup: 60, clip_norm: 1, batch_sentences: 30, max_updates: 400, stop_on: perplexity}
+    {schedule: noam, rate: 0.5, warmup: 60, clip_norm: 1, batch_sentences: 30, max_updates: 400, validate_every: 80, stop_on: perplexity}
   multienc-adapt: {<<: *multienc, scale_by_true_context: true}
 
 models:
@@ -79,7 +80,8 @@ models:
   k3-dr-aligned-low: {<<: *brief3, stages: *aligned}
   k1-dr-synt-low: {<<: *brief, stages: &synt [{data: low, split: synt, recipe: brief}, {data: low, recipe: brief-tune}]}
   k3-dr-synt-low: {<<: *brief3, stages: *synt}
-  k3-dr-multi-low: {<<: *brief3, stages: [{data: low, split: multi, recipe: brief}, {data: low, recipe: brief-tune}]}
+  k1-dr-multi-low: {<<: *brief, stages: &multi [{data: low, split: multi, recipe: brief}, {data: low, recipe: brief-tune}]}
+  k3-dr-multi-low: {<<: *brief3, stages: *multi}
 
   # Table 4
   zhang2018: &other {<<: *brief, architecture: {kind: zhang, context: 3}, stages: [{data: low, recipe: brief}]}

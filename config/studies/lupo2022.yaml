@@ -70,6 +70,7 @@ pairs:
       k3-dr-aligned-low: null
       k1-dr-synt-low: null
       k3-dr-synt-low: null
+      k1-dr-multi-low: null
       k3-dr-multi-low: null
       zhang2018: null
       tu2018: null
@@ -128,7 +129,8 @@ models:
   k3-dr-aligned-low: {<<: *k3, stages: *aligned}
   k1-dr-synt-low: {<<: *k1, stages: &synt [{data: low, split: synt, recipe: low}, *tune]}
   k3-dr-synt-low: {<<: *k3, stages: *synt}
-  k3-dr-multi-low: {<<: *k3, stages: [{data: low, split: multi, recipe: low}, *tune]}
+  k1-dr-multi-low: {<<: *k1, stages: &multi [{data: low, split: multi, recipe: low}, *tune]}  # not in the paper
+  k3-dr-multi-low: {<<: *k3, stages: *multi}
 
   # Table 4
   zhang2018: {<<: *k1, architecture: {kind: zhang, context: 3}}

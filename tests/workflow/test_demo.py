@@ -8,8 +8,6 @@ from ctxmt.files import WORKFLOW
 from ctxmt.records import Metric
 from workflow.running import metrics, planned, shipped, snakemake, write_study
 
-pytestmark = pytest.mark.xdist_group("demo")
-
 STUDY = {
     "extends": "demo",
     "models": dict.fromkeys(set(shipped("demo")["models"]) - {"k0", "k1-dr-low"}),

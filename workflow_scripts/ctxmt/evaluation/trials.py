@@ -68,13 +68,15 @@ def _passages(translator: Translator, path: Path) -> Passages:
 
 
 def translate_all(translator: Translator, inputs: Sequence[Path], trial: Trial, output: Path) -> None:
+    """Suites are large, so they are translated with the true context only."""
+
     def translate(source: Path, context: TestContext, path: Path) -> None:
         write_lines(path, translator.read_out(translator.hypotheses(_passages(translator, source), context)))
 
     shards: dict[str, Callable[[Path], None]] = {
         f"{path.name}.{context}.txt": partial(translate, path, context)
         for path in inputs
-        for context in trial.contexts
+        for context in (("true",) if path.suffix == ".jsonl" else trial.contexts)
     }
     _in_shards(translator, inputs, shards, output)
 

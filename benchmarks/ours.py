@@ -1,0 +1,86 @@
+"""ctxmt's side of each comparison. `ours.py FOLDER TASK [OPTION...]` prints its rate and results."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import torch
+
+import ctxmt
+from ctxmt.model.architectures import build
+from ctxmt.model.devices import pick_device, pick_type
+from ctxmt.settings.model import Architecture, Backbone, Network, Vocabulary
+from ctxmt.settings.training import Recipe, Training
+from ctxmt.text.store import TokenStore
+from ctxmt.training.feed import Feed
+from ctxmt.training.learner import Learner
+
+DEVICE = pick_device()
+
+
+def clock() -> float:
+    if DEVICE.type == "cuda":
+        torch.cuda.synchronize()
+    return time.perf_counter()
+
+
+def products(folder: Path, precision: str) -> dict[str, object]:
+    size = 8192 if DEVICE.type == "cuda" else 1024
+    x = torch.randn(size, size, device=DEVICE, dtype=pick_type(precision, DEVICE))
+    x @ x
+    start = clock()
+    for _ in range(100):
+        x @ x
+    return {"rate": 200 * size**3 / (clock() - start) / 1e9}
+
+
+def train(
+    folder: Path, kind: str, context: str, precision: str, tokens: str, updates: str
+) -> dict[str, object]:
+    """Real target tokens a second, and the matrix products that those tokens need, in GFLOP a second."""
+    architecture = Architecture(kind=kind, context=int(context))
+    model = build(Network(backbone=Backbone(), architecture=architecture, vocabulary=Vocabulary(size=32128)))
+    training = Training(
+        recipe=Recipe(batch_tokens=int(tokens), precision=precision), frozen=kind == "hierarchical"
+    )
+    learner = Learner(model.to(DEVICE), training.recipe, training.frozen)
+    store = TokenStore(folder / "train.ids")
+    feed = Feed(store, model, training, 0, 1)
+    feed.start_epoch(0)
+    batches = feed.updates()
+    learner.learn(next(batches), 1e-5)
+    start, counts = clock(), [0, 0, 0]
+    for _, update in zip(range(int(updates)), batches, strict=False):
+        learner.learn(update, 1e-5)
+        (batch,) = update.passes
+        sizes = update.tokens, batch.inputs.source.lengths.sum(), batch.inputs.source_context.lengths.sum()
+        counts = [total + int(size) for total, size in zip(counts, sizes, strict=True)]
+    seconds, encoder, projections = clock() - start, 18.9e6, 3.15e6
+    # Weights that each target, source and context token meets; 6 operations a weight, forward and back.
+    needed = 6 * (counts[0] * 38.5e6 + counts[1] * (encoder + projections) + counts[2] * encoder)
+    return {"rate": counts[0] / seconds, "gflops": needed / seconds / 1e9}
+
+
+def translate(folder: Path, context: str) -> dict[str, object]:
+    translator = ctxmt.load(folder / "t5")
+    if int(context):  # a fresh residual module does all its work and changes no output
+        plain = translator.model
+        network = plain.network.model_copy(update={"architecture": Architecture(kind="residual", context=1)})
+        translator.model = build(network).to(DEVICE, plain.backbone.output_weight.dtype).eval()
+        translator.model.backbone = plain.backbone
+    sources = json.loads((folder / "sources.json").read_text())
+    start = clock()
+    (translations,) = translator.translate([sources])
+    return {"rate": len(sources) / (clock() - start), "results": translations}
+
+
+def score(folder: Path, precision: str) -> dict[str, object]:
+    translator, examples = ctxmt.load(folder / "t5", precision), ctxmt.read_suite(folder / "suite.jsonl")
+    start = clock()
+    scores = [value for values in translator.score(examples) for value in values]
+    return {"rate": len(scores) / (clock() - start), "results": scores}
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[2]](Path(sys.argv[1]), *sys.argv[3:])))

@@ -1,0 +1,228 @@
+"""ctxmt beside its peers: the same inputs, model and threads. Writes speed.tsv and latency.tsv."""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import sacrebleu
+from inputs import CTXMT, ctxmt, fetch
+
+from ctxmt.documents import Row, read_rows, write_rows
+from ctxmt.evaluation.contrastive import is_right
+from ctxmt.files import read_lines, write_json, write_lines
+from ctxmt.suites import read_examples, write_examples
+
+HERE = Path(__file__).parent
+PEERS = Path(".venv-peers")
+PACKAGES = ["torch==2.13.0", "ctranslate2", "transformers", "sacremoses", "sentencepiece"]
+ENCODE = """
+import sys, sentencepiece
+lines, model = sys.stdin.read().splitlines(), sentencepiece.SentencePieceProcessor(sys.argv[1])
+print(*(" ".join(map(str, ids)) for ids in model.encode(lines, num_threads=int(sys.argv[2]))), sep="\\n")
+"""
+Comparison = tuple[str, str, str, float, float, str]
+
+
+def seconds(command: list[object], given: bytes = b"") -> float:
+    start = time.perf_counter()
+    subprocess.run(list(map(str, command)), check=True, input=given, capture_output=True)
+    return time.perf_counter() - start
+
+
+class Bench:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.folder, self.share, self.threads, self.python = args.output, args.share, args.threads, args.peers
+        self.checks: list[str] = []
+        if not (self.folder / "t5").exists():
+            ctxmt("pretrained", "google-t5/t5-small", "--pair", "en-de", "-o", self.folder / "t5")
+            talks = fetch("ted-ende-2010-2014", "en-de", self.folder / "train.tsv")
+            ctxmt("encode", talks, "--text", self.folder / "t5", "-o", self.folder / "train.ids")
+
+    def side(self, script: str, *task: object) -> dict:
+        python = sys.executable if script == "ours" else self.python
+        command = [python, HERE / f"{script}.py", self.folder, *task]
+        result = json.loads(
+            subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE).stdout
+        )
+        print(script, *task, f"{result['rate']:.1f}", file=sys.stderr)
+        return result
+
+    def training(self) -> Iterator[Comparison]:
+        updates, unit = max(1, round(10 * self.share)), "target tokens/s"
+        for k in (1, 3):
+            theirs = self.side("peers", "paper_recipe", k, updates)["rate"]
+            for precision in ("bf16", "fp32"):
+                ours = self.side("ours", "train", "hierarchical", k, precision, 2200, 2 * updates)["rate"]
+                yield (
+                    f"K{k} training, {precision}",
+                    "TED En-De",
+                    "the paper's recipe, fp32",
+                    ours,
+                    theirs,
+                    unit,
+                )
+        ours = self.side("ours", "train", "sentence", 0, "bf16", 2200, 3 * updates)
+        theirs = self.side("peers", "train_marian", "bf16", 2200, 3 * updates)["rate"]
+        yield "sentence training, bf16", "TED En-De", "transformers, bf16", ours["rate"], theirs, unit
+        peak = self.side("ours", "products", "bf16")["rate"]
+        multienc = self.side("ours", "train", "outside", 2, "bf16", 2200, 2 * updates)
+        for name, result in (("sentence", ours), ("MultiEnc", multienc)):
+            yield (
+                f"{name} training, bf16",
+                "TED En-De",
+                "bare matrix products",
+                result["gflops"],
+                peak,
+                "GFLOP/s",
+            )
+
+    def translation(self) -> Iterator[Comparison]:
+        rows = list(read_rows(fetch("ted-ende-tst2015", "en-de", self.folder / "test.tsv")))
+        rows = rows[:: round(1 / min(1, 3 * self.share))]
+        write_json(self.folder / "sources.json", [row.source for row in rows])
+        text, unit = f"{len(rows)} TED sentences", "sentences/s"
+        runs = {"ctxmt": self.side("ours", "translate", 0)}
+        for precision in ("float32", "int8"):
+            runs[peer := f"CTranslate2, {precision}"] = self.side("peers", "translate", precision)
+            yield "beam 4", text, peer, runs["ctxmt"]["rate"], runs[peer]["rate"], unit
+        yield (
+            "beam 4 with context",
+            text,
+            "ctxmt K0",
+            self.side("ours", "translate", 1)["rate"],
+            runs["ctxmt"]["rate"],
+            unit,
+        )
+        for name, run in runs.items():
+            bleu = sacrebleu.corpus_bleu(run["results"], [[row.target for row in rows]]).score
+            self.checks.append(f"beam 4\t{name}\tBLEU\t{bleu:.2f}")
+
+    def scoring(self) -> Iterator[Comparison]:
+        examples = read_examples(fetch("contrapro-extracted", "en-de", self.folder / "contrapro.jsonl"))
+        examples = examples[:: round(1 / self.share**1.5)]
+        write_examples(self.folder / "suite.jsonl", examples)
+
+        def decisions(run: dict) -> list[bool]:
+            scores = iter(run["results"])
+            return [is_right(example, list(islice(scores, len(example.candidates)))) for example in examples]
+
+        runs = {"ctxmt": self.side("ours", "score", "auto")}
+        for peer, precision in (
+            ("transformers", "float32"),
+            ("transformers", "bfloat16"),
+            ("CTranslate2", "float32"),
+            ("CTranslate2", "int8"),
+        ):
+            runs[name := f"{peer}, {precision}"] = self.side("peers", f"score_{peer.lower()}", precision)
+            text = f"{len(examples)} ContraPro examples"
+            yield "contrastive scoring", text, name, runs["ctxmt"]["rate"], runs[name]["rate"], "candidates/s"
+        exact = decisions(runs.pop("transformers, float32"))
+        for name, run in runs.items():
+            same = statistics.mean(ours == theirs for ours, theirs in zip(decisions(run), exact, strict=True))
+            self.checks.append(f"contrastive scoring\t{name}\tdecisions as in fp32, %\t{100 * same:.1f}")
+
+    def preprocessing(self) -> Iterator[Comparison]:
+        """Curly quotes are straightened first, since only ctxmt treats them as quotes."""
+        folder, straight = self.folder / "text", str.maketrans("’“”„", '\'"""')
+        shutil.rmtree(folder, ignore_errors=True)
+        rows = read_rows(fetch("europarl-enfr-train", "en-fr", self.folder / "europarl.tsv"))
+        rows = [
+            Row(*(text.translate(straight) for text in row))
+            for row in islice(rows, round(350_000 * self.share))
+        ]
+        write_rows(folder / "raw.tsv", rows)
+        common = ["--threads", self.threads, "-o"]
+        ours = seconds(
+            [*CTXMT, "tokenise", folder / "raw.tsv", "--pair", "en-fr", *common, folder / "tokens.tsv"]
+        )
+        ctxmt(
+            "subwords",
+            folder / "tokens.tsv",
+            "--pair",
+            "en-fr",
+            "--settings",
+            '{"sample": 20000}',
+            "-o",
+            folder / "bpe",
+        )
+        ours += seconds(
+            [*CTXMT, "encode", folder / "tokens.tsv", "--text", folder / "bpe", *common, folder / "ids"]
+        )
+        theirs, same = 0.0, []
+        for column, language in ((1, "en"), (2, "fr")):
+            moses = (
+                f"{self.python} -m sacremoses -q -l {language} -j {self.threads} tokenize -x > {folder}/moses"
+            )
+            theirs += seconds(["sh", "-c", moses], "".join(f"{row[column]}\n" for row in rows).encode())
+            theirs += seconds(
+                [self.python, "-c", ENCODE, folder / "bpe/source.spm", self.threads],
+                (folder / "moses").read_bytes(),
+            )
+            lines = zip(read_lines(folder / "moses"), read_rows(folder / "tokens.tsv"), strict=True)
+            same += [line.split() == row[column].split() for line, row in lines]
+        self.checks.append(
+            f"raw corpus to ids\tctxmt\tlines with the same tokens, %\t{100 * statistics.mean(same):.3f}"
+        )
+        yield (
+            "raw corpus to ids",
+            f"{len(rows)} Europarl pairs",
+            "sacremoses, sentencepiece",
+            len(rows) / ours,
+            len(rows) / theirs,
+            "pairs/s",
+        )
+
+    def latency(self) -> Iterator[str]:
+        commands = {
+            "ctxmt --help": [*CTXMT, "--help"],
+            "translate one line, t5-small": [*CTXMT, "translate", self.folder / "t5"],
+        }
+        if Path("results/demo/report.html").exists():
+            commands["rerun the finished demo"] = [
+                sys.executable,
+                "-m",
+                "snakemake",
+                "--cores",
+                "1",
+                "--dry-run",
+            ]
+        for name, command in commands.items():
+            yield f"{name}\t{statistics.median(seconds(command, b'The house is small.') for _ in range(3)):.2f}"
+
+
+def main() -> None:
+    stages = ["training", "translation", "scoring", "preprocessing"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--stages", nargs="+", choices=stages, default=stages)
+    parser.add_argument("--share", type=float, default=1.0, help="below 1, a quicker run on samples")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument(
+        "--peers", type=Path, default=PEERS / "bin/python", help="a Python that has the peers"
+    )
+    parser.add_argument("-o", "--output", type=Path, default=Path("results/speed"))
+    args = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = str(args.threads)
+    if not args.peers.exists():
+        subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
+        subprocess.run([PEERS / "bin/pip", "install", "--quiet", *PACKAGES], check=True)
+
+    bench, lines = Bench(args), ["stage\tinput\tpeer\tours\ttheirs\tunit\tratio"]
+    for stage in args.stages:
+        for *labels, ours, theirs, unit in getattr(bench, stage)():
+            lines.append("\t".join([*labels, f"{ours:.1f}", f"{theirs:.1f}", unit, f"{ours / theirs:.2f}"]))
+            write_lines(args.output / "speed.tsv", lines)
+        write_lines(args.output / "agreement.tsv", ["stage\tsystem\tcheck\tvalue", *bench.checks])
+    write_lines(args.output / "latency.tsv", ["command\tseconds", *bench.latency()])
+    print(*lines, *bench.checks, sep="\n")
+
+
+if __name__ == "__main__":
+    main()
