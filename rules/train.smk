@@ -1,15 +1,11 @@
-from snakemake.settings.enums import RerunTrigger
-
-# A cluster job starts a Snakemake of its own, to which the parent runs are jobs of the same rule.
-# It would train them all again if the code changed while the job was queued.
-if workflow.remote_exec:
-    workflow.dag_settings.rerun_triggers = {RerunTrigger.MTIME}
-
-
 rule train:
     """Every stage of every model. A job that was stopped resumes from the state beside its output."""
     input:
-        unpack(lambda wc: plan.training_inputs(wc.pair, wc.run)),
+        train=lambda wc: plan.training_inputs(wc.pair, wc.run)["train"],
+        dev=lambda wc: plan.training_inputs(wc.pair, wc.run)["dev"],
+        # A cluster job runs a Snakemake of its own, which must not see the parent: it would train it again
+        # if the code changed while the job was queued.
+        start=lambda wc: [] if workflow.remote_exec else plan.training_inputs(wc.pair, wc.run)["start"],
     output:
         directory(layout.run("{pair}", "{run}")),
     log:
@@ -22,13 +18,14 @@ rule train:
     resources:
         **jobs.training_resources(lambda wc: plan.runs[wc.pair, wc.run], memory=16000, minutes=1440),
     params:
-        start=lambda wc: plan.start_option(wc.pair, wc.run),
+        option=lambda wc: plan.start_option(wc.pair, wc.run),
+        start=lambda wc: str(plan.training_inputs(wc.pair, wc.run)["start"]),
         settings=lambda wc: plan.runs[wc.pair, wc.run].training.as_json(),
         code=jobs.code("cli.train"),
     shell:
         # Without exec, SIGTERM would end bash, and so the job, before the trainer has saved.
         "exec {resources.launcher} ctxmt train --train {input.train:q} --dev {input.dev:q}"
-        " {params.start} {input.start:q} --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
+        " {params.option} {params.start:q} --settings {params.settings:q} -o {output:q} > {log:q} 2>&1"
 
 
 rule store_model:
