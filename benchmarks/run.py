@@ -195,7 +195,8 @@ class Bench:
                 "--dry-run",
             ]
         for name, command in commands.items():
-            yield f"{name}\t{statistics.median(seconds(command, b'The house is small.') for _ in range(3)):.2f}"
+            times = [seconds(command, b"The house is small.") for _ in range(3)]
+            yield f"{name}\t{statistics.median(times):.2f}"
 
 
 def main() -> None:

@@ -94,7 +94,7 @@ def test_sentence_and_document_bleu(measure, between, end):
     assert scores["signatures"]["d_bleu"].startswith("unit:document|nrefs:1|case:mixed")
 
 
-@pytest.mark.parametrize("text", ["a\nb\nc\n", "a\nb\nc\nd\ne\n", "a\n\nb\nc\nd\n", ""])
+@pytest.mark.parametrize("text", ["a\nb\nc\n", "a\nb\nc\nd\ne\n", "a\n\nb\nc\nd\n", "a\nb\n\nc\n", ""])
 def test_translations_that_do_not_fit_are_refused(measure, text):
     assert "the corpus has 4 sentences" in measure(text, fails=True)
 

@@ -1,4 +1,4 @@
-"""`python tiny_comet.py FOLDER`, in COMET's environment, writes a random model to FOLDER/checkpoints/model.ckpt."""
+"""Run in the COMET environment, this writes a random model to `argv[1]`/checkpoints/model.ckpt."""
 
 import string
 import sys

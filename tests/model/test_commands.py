@@ -76,3 +76,23 @@ def test_the_python_interface(toy, tmp_path):
     assert document == ("talk", [("a b c", "1 2"), ("d e f g", "3 4")])
     with pytest.raises(UserError, match="list of sentences"):
         model.translate(["lamp falls"])
+
+
+def test_translate_keeps_document_marks_and_takes_options_anywhere(ctxmt, toy, tmp_path):
+    (tmp_path / "in.txt").write_text("<d>\nlamp falls\n")
+    assert ctxmt("translate", toy.k0, "--beam", "2", tmp_path / "in.txt") == "<d>\nLampe fällt\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"lamp falls\rit burns\r", "carriage return"), ("lamp".encode("utf-16-le"), "not UTF-8")],
+)
+def test_translate_never_merges_lines_or_reads_another_encoding(ctxmt, toy, tmp_path, content, message):
+    (tmp_path / "in.txt").write_bytes(content)
+    assert message in ctxmt("translate", toy.k0, tmp_path / "in.txt", fails=True)
+
+
+def test_an_output_never_replaces_an_input(ctxmt, toy, tmp_path):
+    (path := tmp_path / "in.txt").write_text("lamp falls\n")
+    assert "would replace an input" in ctxmt("translate", toy.k0, path, "-o", path, fails=True)
+    assert path.read_text() == "lamp falls\n"

@@ -84,7 +84,7 @@ class MadeUp:
             write(layout.data(pair, data, "dev", "raw.json"), {"talks": size})
             write(
                 layout.data(pair, data, "train", "whole.json"),
-                {"sentences": 250_000, "source_tokens": 5_000_000},
+                {"sentences": 250_000, "documents": 2000, "source_tokens": 5_000_000},
             )
         write(layout.data(pair, "low", "train", "analysis.json"), ANALYSIS)
         write(layout.data(pair, "low", "train", "whole.tsv"), "1\tYes\tJa\n1\ta $b^ and it c\tv w x y\n")

@@ -48,7 +48,9 @@ def test_tokens_of_real_text_are_those_of_sacremoses(real_data, language):
         ("zh", "我买了2台iPhone，它们很贵。", 12),
         ("ja", "猫が好きです。", 7),
         ("th", "ฉันซื้อโคมไฟ มันแพง", 2),
-        ("sw", "Nilinunua taa, lakini ni nzito.", 7),
+        ("nl", "Zo'n auto's zijn duur.", 4),
+        ("ca", "L'home d'aquí col·labora.", 3),
+        ("de", "Um 10:30 geht's los und/oder weiter.", 13),
     ],
 )
 def test_text_comes_back_as_it_went_in(language, line, tokens):
@@ -67,6 +69,11 @@ def test_cleaning_drops_long_and_unequal_pairs():
     assert list(prepare(rows, "en-de", "none", Cleaning(max_tokens=3, max_ratio=1.5))) == rows[:1]
     with pytest.raises(UserError, match="dropped all 2"):
         list(prepare(rows[1:], "en-de", "none", Cleaning(max_tokens=1)))
+
+
+def test_cleaning_keeps_a_script_without_spaces():
+    rows = [Row("d", "I bought a new lamp for the kitchen only yesterday", "ฉันซื้อโคมไฟใหม่เมื่อวาน")]
+    assert list(prepare(rows, "en-th", "moses", Cleaning())) == rows
 
 
 def test_subwords_are_repeatable_and_change_no_character(toy, tmp_path):

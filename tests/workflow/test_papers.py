@@ -16,7 +16,8 @@ from workflow.running import shipped, snakemake, write_study
 
 @pytest.fixture
 def downloads(tmp_path):
-    generate(Generator(documents={"all": 40}, examples=30), tmp_path / "generated")
+    # Enough for each WMT corpus to span two artificial documents.
+    generate(Generator(documents={"all": 70}, examples=30), tmp_path / "generated")
     rows = read_source(CorpusSource(files=("all.en", "all.de")), tmp_path / "generated", "en-de")
     documents, examples = list(group_documents(rows)), read_suite(tmp_path / "generated/suite.json")
     (tmp_path / "served").mkdir()

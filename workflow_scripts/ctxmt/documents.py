@@ -10,6 +10,8 @@ from typing import NamedTuple
 from ctxmt.errors import UserError
 from ctxmt.files import read_lines, write_lines
 
+DOCUMENT_MARK = "<d>"  # in plain text, a line that opens a document
+
 
 class Pair(NamedTuple):
     source: str
@@ -54,7 +56,7 @@ def collapse(text: str) -> str:
 def read_rows(path: Path) -> Iterator[Row]:
     empty = True
     for number, line in enumerate(read_lines(path), 1):
-        fields = [collapse(field) for field in line.split("\t")]
+        fields = [collapse(field) for field in line.rstrip().split("\t")]
         if not any(fields):
             continue
         if len(fields) != 3 or not all(fields):
@@ -62,6 +64,8 @@ def read_rows(path: Path) -> Iterator[Row]:
                 f"{path}:{number}: expected a document id, a source and a target between tabs; "
                 "`ctxmt import` converts other formats"
             )
+        if empty and [field.lower() for field in fields[1:]] in (["source", "target"], ["src", "tgt"]):
+            raise UserError(f"{path}:{number}: the corpus format has no header; `ctxmt import` removes it")
         empty = False
         yield Row(*fields)
     if empty:

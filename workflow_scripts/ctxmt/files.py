@@ -22,6 +22,10 @@ WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKA
 def decode_lines(stream: IO[bytes], name: str) -> Iterator[str]:
     """UTF-8 lines without their ends. Only a line feed ends a line: never a lone CR or U+2028."""
     for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_BYTES + 1), b""), 1):
+        if number == 1 and b"\r" in line.rstrip() and not line.endswith(b"\n"):
+            raise UserError(f"{name}:1: lines end in a bare carriage return; save with LF or CRLF")
+        if 0 in line:  # as in UTF-16, which can pass for UTF-8
+            raise UserError(f"{name}:{number}: not UTF-8 text, as it holds a NUL; save the file as UTF-8")
         if len(line) > MAX_LINE_BYTES:
             raise UserError(f"{name}:{number}: the line is longer than the limit of {MAX_LINE_BYTES} bytes")
         try:
@@ -35,12 +39,18 @@ def read_lines(path: Path) -> Iterator[str]:
         yield from decode_lines(stream, str(path))
 
 
+def protect(output: Path, inputs: Iterable[Path]) -> None:
+    if output.is_file() and any(path.is_file() and output.samefile(path) for path in inputs):
+        raise UserError(f"{output}: the output would replace an input")
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path for a file or folder, which becomes `path` only if the block succeeds."""
     if path.exists() and not (path.is_file() or path.is_dir()):  # a pipe or /dev/stdout cannot be replaced
         yield path
         return
+    path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:

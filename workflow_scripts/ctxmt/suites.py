@@ -2,12 +2,29 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 from ctxmt.errors import UserError
 from ctxmt.files import read_lines, write_lines
+
+
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise ValueError("a sentence is blank")
+    return text
+
+
+Filled = Annotated[str, AfterValidator(_filled)]
 
 
 class Example(BaseModel):
@@ -15,13 +32,13 @@ class Example(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    source: str
-    candidates: tuple[str, ...] = Field(min_length=2)
+    source: Filled
+    candidates: tuple[Filled, ...] = Field(min_length=2)
     correct: int = Field(default=0, ge=0)
     # Oldest first; "" is a missing sentence. None: the suite was read without this side's context.
     source_context: tuple[str, ...] | None = None
     target_context: tuple[str, ...] | None = None
-    pronoun: str | None = None  # the reference's, lowercased
+    pronoun: Annotated[str, StringConstraints(to_lower=True)] | None = None  # the reference's, lowercased
     distance: int | None = None  # to the antecedent, in sentences
     intrasegmental: bool | None = None
     rule_made: bool | None = None  # by `ctxmt suite build`
@@ -34,8 +51,12 @@ class Example(BaseModel):
 
 
 def read_examples(path: Path) -> list[Example]:
+    return parse_examples(read_lines(path), str(path))
+
+
+def parse_examples(lines: Iterable[str], path: str) -> list[Example]:
     examples = []
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(lines, 1):
         try:
             if line.strip():
                 examples.append(Example.model_validate_json(line))

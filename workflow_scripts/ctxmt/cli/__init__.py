@@ -4,8 +4,10 @@ import argparse
 import importlib
 import logging
 import sys
+from pathlib import Path
 
 from ctxmt.errors import UserError
+from ctxmt.files import protect
 
 COMMANDS = {
     "run": "run a study in the current folder",
@@ -55,6 +57,16 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _protect_inputs(args: argparse.Namespace) -> None:
+    outputs: list[Path] = []
+    inputs: list[Path] = []
+    for name, value in vars(args).items():
+        paths = [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, Path)]
+        (outputs if name.startswith("output") else inputs).extend(paths)
+    for output in outputs:
+        protect(output, inputs)
+
+
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     name = _parser().parse_args(argv[:1] or ["--help"]).command
@@ -64,7 +76,10 @@ def main(argv: list[str] | None = None) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ctxmt").setLevel(logging.INFO)
     try:
-        command.run(parser.parse_args(argv[1:]))
+        # Plain parsing loses an optional file that follows an option.
+        args = (parser.parse_intermixed_args if name == "translate" else parser.parse_args)(argv[1:])
+        _protect_inputs(args)
+        command.run(args)
     except UserError as error:
         print(f"ctxmt {name}: {error}", file=sys.stderr)
         return 1

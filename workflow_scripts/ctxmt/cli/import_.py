@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ctxmt.corpora.readers import Tally, read_source
     from ctxmt.documents import write_rows
+    from ctxmt.files import atomic, protect
 
     if bool(args.settings) == bool(args.files) or len(args.files) > 2:
         raise UserError("give one file, a source file and a target file, or --settings; quote any glob")
@@ -46,8 +47,14 @@ def run(args: argparse.Namespace) -> None:
         if key in CorpusSource.model_fields and value is not None
     }
     source = CorpusSource.parse(args.settings or options, "options")
-    if args.output.exists() and any(map(args.output.samefile, source.local_files(args.root))):
-        raise UserError(f"{args.output}: the output would replace an input")
+    protect(args.output, source.local_files(args.root))
     tally = Tally()
-    write_rows(args.output, read_source(source, args.root, args.pair, tally))
+    with atomic(args.output) as scratch:
+        write_rows(scratch, read_source(source, args.root, args.pair, tally))
+        # In a study nobody reads this step's log, and the context models would learn nothing.
+        if args.settings and not source.document_length and tally.documents == tally.pairs > 20:
+            raise UserError(
+                f"{source.files[0]}: every document has one pair; name the column of document ids under "
+                "`columns`, or set `document_length: 1` if the corpus has no context"
+            )
     print(tally)

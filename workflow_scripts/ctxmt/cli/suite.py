@@ -6,6 +6,7 @@ from typing import get_args
 
 from ctxmt.cli.options import add_output, add_pair, add_pronouns, positive
 from ctxmt.errors import UserError
+from ctxmt.files import protect
 from ctxmt.settings.corpora import SuiteFormat, SuiteSource
 
 
@@ -43,7 +44,9 @@ def _import(args: argparse.Namespace) -> None:
         for key, value in vars(args).items()
         if key in SuiteSource.model_fields and value is not None
     }
-    examples = read_suite_source(SuiteSource.parse(args.settings or options, "options"), args.root)
+    source = SuiteSource.parse(args.settings or options, "options")
+    protect(args.output, source.local_files(args.root))
+    examples = read_suite_source(source, args.root)
     write_examples(args.output, examples)
     candidates = sum(len(example.candidates) for example in examples)
     with_context = sum(any(example.source_context or ()) for example in examples)

@@ -1,4 +1,4 @@
-"""Translate raw sentences, one a line. A blank line ends a document. Every line in gives one line out."""
+"""Translate raw sentences, one a line. A blank line or <d> parts documents. Each line gives one line."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -19,6 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ctxmt.decoding.translator import SentenceTooLong, Translator
+    from ctxmt.documents import DOCUMENT_MARK
     from ctxmt.files import decode_lines, read_lines, write_lines
 
     translator, origin = Translator(args.model, args.precision), args.file or "standard input"
@@ -27,11 +28,16 @@ def run(args: Namespace) -> None:
     }
     translator.search = translator.search.parse(translator.search.model_dump() | chosen)
     lines = list(read_lines(args.file) if args.file else decode_lines(sys.stdin.buffer, origin))
-    stretches = [list(group) for _, group in groupby(lines, lambda line: bool(line.strip()))]
+    sentences = ["" if line.strip() == DOCUMENT_MARK else line for line in lines]
+    stretches = [list(group) for _, group in groupby(sentences, lambda line: bool(line.strip()))]
     try:
         output = [line for stretch in translator.translate(stretches, args.context) for line in stretch]
     except SentenceTooLong as error:
         raise UserError(f"{origin}:{lines.index(error.sentence) + 1}: {error}") from None
+    output = [
+        DOCUMENT_MARK if line.strip() == DOCUMENT_MARK else made
+        for line, made in zip(lines, output, strict=True)
+    ]
     if args.output:
         write_lines(args.output, output)
     else:

@@ -68,13 +68,13 @@ class Input:
     def start(self) -> str:
         """Enough of the beginning to tell the format."""
         with self.open() as stream:
-            return self._peek_text(stream).decode("utf-8-sig", "replace").lstrip()
+            start = stream.peek()
+        if 0 in start:
+            list(decode_lines(io.BytesIO(start), self.path))  # refuses it, by the line
+        return start.decode("utf-8-sig", "replace").lstrip()
 
     def lines(self) -> Iterator[str]:
         with self.open() as stream:
-            start = self._peek_text(stream)
-            if b"\r" in start.rstrip() and b"\n" not in start:
-                raise UserError(f"{self}:1: lines end in a bare carriage return; save with LF or CRLF")
             yield from decode_lines(stream, self.path)
 
     def text(self) -> str:
@@ -87,13 +87,6 @@ class Input:
         except UnicodeDecodeError as error:
             line = content.count(b"\n", 0, error.start) + 1
             raise UserError(f"{self}:{line}: not UTF-8; save the file as UTF-8") from None
-
-    def _peek_text(self, stream: "io.BufferedReader[Any]") -> bytes:
-        start = stream.peek()
-        if b"\0" in start:  # as in UTF-16, which can pass for UTF-8
-            line = start.partition(b"\0")[0].count(b"\n") + 1
-            raise UserError(f"{self}:{line}: not UTF-8 text, as it holds a NUL; save the file as UTF-8")
-        return start
 
 
 def validated(shape: type[T], file: Input) -> T:

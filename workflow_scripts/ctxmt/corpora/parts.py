@@ -4,7 +4,7 @@ import re
 from contextlib import ExitStack
 from pathlib import Path
 
-from ctxmt.corpora.formats import Part
+from ctxmt.corpora.formats import LANGUAGE_NAMES, Part
 from ctxmt.corpora.inputs import Input, find
 from ctxmt.errors import UserError
 from ctxmt.settings.corpora import CorpusSource
@@ -31,6 +31,8 @@ def find_parts(source: CorpusSource, root: Path, pair: str, archives: ExitStack)
             ids = files(source.files[0], "ids")
     elif (roles[-1], roles[0]) == languages and roles[0] != roles[-1]:
         raise UserError(f"{sides[0][0]}: for {pair}, the {languages[0]} file comes first")
+    for side in sides:
+        _refuse_other_languages(side[0], languages)
     for others in filter(None, (sides[-1], ids)):
         if len(others) != len(sides[0]):
             counts = f"{len(sides[0])} like {sides[0][0]}, {len(others)} like {others[0]}"
@@ -39,6 +41,15 @@ def find_parts(source: CorpusSource, root: Path, pair: str, archives: ExitStack)
         Part(group, languages, ids[index] if ids else None, source.columns)
         for index, group in enumerate(zip(*sides, strict=True))
     ]
+
+
+def _refuse_other_languages(file: Input, languages: tuple[str, str]) -> None:
+    """By a name like corpus.de or corpus.de-en.tsv."""
+    pairs = re.findall(r"\.([a-z]{2})-([a-z]{2})\.[a-z]+$", file.name)
+    for code in (file.suffix[1:], *(pairs[0] if pairs and not _role(file, languages) else ())):
+        if code in LANGUAGE_NAMES and code not in languages:
+            language = LANGUAGE_NAMES[code].capitalize()
+            raise UserError(f"{file}: the name says {language}, but the pair is {'-'.join(languages)}")
 
 
 def _role(file: Input, languages: tuple[str, str]) -> str:

@@ -15,7 +15,7 @@ from ctxmt.corpora.inputs import Input, find, validated
 from ctxmt.documents import collapse
 from ctxmt.errors import UserError
 from ctxmt.settings.corpora import SuiteFormat, SuiteSource
-from ctxmt.suites import Example, read_examples
+from ctxmt.suites import Example, parse_examples
 
 T = TypeVar("T")
 Text = Annotated[str, AfterValidator(collapse)]
@@ -94,7 +94,7 @@ def read_suite_source(source: SuiteSource, root: Path) -> list[Example]:
         if len(files) > 1:
             raise UserError(f"{place}: expected one file, found {len(files)}")
         if name == "jsonl":
-            return read_examples(Path(files[0].path))
+            return parse_examples(files[0].lines(), files[0].path)
         if name == "voita":
             return [record.example() for record in _records(_VoitaRecord, files[0])]
         records = _records(_ContraProRecord, files[0])

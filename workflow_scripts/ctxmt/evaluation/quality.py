@@ -1,17 +1,21 @@
 """BLEU, document BLEU and chrF, by sacreBLEU against the raw references."""
 
+import logging
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
-from ctxmt.documents import Document, collapse
+from ctxmt.documents import DOCUMENT_MARK, Document, collapse
 from ctxmt.errors import UserError
 from ctxmt.files import read_lines
 from ctxmt.settings.evaluation import Bleu
 from ctxmt.text.tokenising import UNSPACED
+
+log = logging.getLogger(__name__)
 
 
 class Score(NamedTuple):
@@ -21,24 +25,16 @@ class Score(NamedTuple):
 
 def read_translations(path: Path, documents: Sequence[Document]) -> list[str]:
     """One line a sentence, with or without a blank line between documents. sacreBLEU checks no length."""
-    lines = [collapse(line) for line in read_lines(path)]
-    sizes = [len(document.pairs) for document in documents]
-    if len(lines) >= sum(sizes) and not any(lines[sum(sizes) :]):
-        plain = lines[: sum(sizes)]
-        if all(plain) or len(lines) < sum(sizes) + len(sizes) - 1:
-            return plain
-    spaced, start = [], 0
-    for size in sizes:
-        spaced += lines[start : start + size]
-        start += size + 1
-        if any(lines[start - 1 : start]):
-            break
-    else:
-        if len(spaced) == sum(sizes) and not any(lines[start:]):
-            return spaced
-    raise UserError(
-        f"{path}: {len(lines)} lines, but the corpus has {sum(sizes)} sentences in {len(sizes)} documents"
-    )
+    lines = [text for line in read_lines(path) if (text := collapse(line)) != DOCUMENT_MARK]
+    ends = list(accumulate(len(document.pairs) for document in documents))
+    gaps = {end + number for number, end in enumerate(ends[:-1])}
+    spaced = bool(gaps) and max(gaps) < len(lines) and not any(lines[gap] for gap in gaps)
+    texts = [line for number, line in enumerate(lines) if not (spaced and number in gaps)]
+    if len(texts) < ends[-1] or any(texts[ends[-1] :]):
+        raise UserError(f"{path}: {len(texts)} translations, but the corpus has {ends[-1]} sentences")
+    if empty := [number for number, text in enumerate(texts[: ends[-1]], 1) if not text]:
+        log.warning("%s: %d translations are empty, first that of sentence %d", path, len(empty), empty[0])
+    return texts[: ends[-1]]
 
 
 def by_document(translations: Sequence[str], documents: Sequence[Document]) -> list[list[tuple[str, str]]]:

@@ -1,5 +1,6 @@
 """Reading a study file: what it extends, the registry of public corpora, and each pair's settings."""
 
+import difflib
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +35,41 @@ def find_study(name: str, folder: Path = Path()) -> Path:
     raise UserError(f"'{name}' is neither a study file nor one of: {known}")
 
 
+def _is_short_form(key: object) -> bool:
+    """A misspelt key goes to the form whose key it is nearest to, so that the hint is right."""
+    nearest = difflib.get_close_matches(str(key), [*OwnCorpus.model_fields, *Study.model_fields], 1, 0)
+    return nearest[0] in OwnCorpus.model_fields
+
+
+def _refuse_unused(path: Path, study: Study) -> None:
+    """A misspelt name would make a new entry, and leave the inherited one that was meant unchanged."""
+    experiments, values = study.pairs.values(), read_yaml(path)
+    if not {"extends", "train"} & set(values):
+        return
+    stages = [
+        stage for experiment in experiments for model in experiment.models.values() for stage in model.stages
+    ]
+    used = {
+        "recipes": {stage.recipe for stage in stages},
+        "data": {stage.data for stage in stages}
+        | {analysis.data for analysis in study.analyses.values()}
+        | {experiment.subwords_from or next(iter(experiment.data)) for experiment in experiments},
+    }
+    for part in (values, *filter(None, values.get("pairs", {}).values())):
+        for key, names in used.items():
+            for name, entry in (part.get(key) or {}).items():
+                if entry is not None and name not in names:
+                    raise UserError(
+                        f"{path}: {key}: nothing uses '{name}' (in use: {', '.join(sorted(names))})"
+                    )
+
+
 def _inherited(path: Path, descendants: tuple[Path, ...] = ()) -> Mapping:
     if path in descendants:
         raise UserError(f"{path}: the study extends itself")
     values = read_yaml(path)
     if "train" in values or "pair" in values:
-        short = {key: values.pop(key) for key in list(values) if key not in Study.model_fields}
+        short = {key: values.pop(key) for key in list(values) if _is_short_form(key)}
         values = merge(OwnCorpus.parse(short, str(path)).expand(), values)
     if parent := values.pop("extends", None):
         base = _inherited(find_study(str(parent), path.parent), (*descendants, path))
@@ -64,6 +94,7 @@ def load_study(path: Path, only_pairs: tuple[str, ...] = ()) -> Study:
         for pair, own in values["pairs"].items()
     }
     study = Study.parse(values | {"pairs": pairs}, str(path))
+    _refuse_unused(path, study)
     if not only_pairs:
         return study
     kept = {pair: study.pairs[pair] for pair in only_pairs}

@@ -180,8 +180,9 @@ class Plan:
         )
 
     def training_sets(self, pair: str) -> dict[str, Path]:
-        names = dict.fromkeys(run.stage.data for (own, _), run in self.runs.items() if own == pair)
-        return {name: self.layout.data(pair, name, "train", "raw.tsv") for name in names}
+        return {
+            name: self.layout.data(pair, name, "train", "raw.tsv") for name in self.pairs[pair].trained_on
+        }
 
     def pool(self, pair: str, model: str) -> list[Path]:
         return [self.set_of(pair, model, "train")] if "random" in self.pairs[pair].contexts(model) else []

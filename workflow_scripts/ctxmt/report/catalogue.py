@@ -47,6 +47,7 @@ METRICS = {
 TABLES = {
     "study/summary": Output("tables.study:summary", lineups.everyone, _TESTED),
     "study/cxmi": Output("tables.study:cxmi", lineups.context_models, (needs.scores,)),
+    "study/data": Output("tables.study:data", lineups.everyone, (needs.training_sizes,)),
     "study/overlap": Output("tables.study:overlap", lineups.everyone, (needs.overlaps, needs.test_sizes)),
     RATE_SEARCH: Output("tables.study:rate_search", lineups.rate_trials, (needs.models,)),
     "lupo2022/table1": Output("tables.lupo_data:sizes", lineups.nobody, (needs.context_sizes,)),
@@ -89,7 +90,7 @@ def published(table: str) -> list[Path]:
 
 def tables(study: Study) -> list[str]:
     asked = [f"{paper}/table{number}" for paper, numbers in study.tables.items() for number in numbers]
-    return ["study/summary", *_known(asked, TABLES), "study/cxmi", "study/overlap"]
+    return ["study/summary", *_known(asked, TABLES), "study/cxmi", "study/data", "study/overlap"]
 
 
 def figures(study: Study) -> list[str]:

@@ -72,6 +72,15 @@ def context_sizes(results: Results) -> list[Path]:
     ]
 
 
+def training_sizes(results: Results) -> list[Path]:
+    return [
+        results.layout.data(pair, name, "train", file)
+        for pair in results.models
+        for name in results.study.pairs[pair].trained_on
+        for file in ("raw.json", "whole.json")
+    ]
+
+
 def test_sizes(results: Results) -> list[Path]:
     pairs = results.study.pairs
     return [results.layout.test(pair, test, "json") for pair in results.models for test in pairs[pair].tests]

@@ -1,6 +1,7 @@
 """What all settings share."""
 
 import difflib
+import re
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
@@ -37,7 +38,13 @@ class Settings(BaseModel):
             return cls.model_validate_json(values) if isinstance(values, str) else cls.model_validate(values)
         except ValidationError as error:
             problem = max(error.errors(), key=lambda problem: problem["type"] == "value_error")
-            parts = origin, ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
+            # Pydantic also names the member of a union that it tried.
+            keys = [
+                key
+                for key in map(str, problem["loc"])
+                if not re.search(r"\[.+,|^constrained-|^function-", key)
+            ]
+            parts = origin, ".".join(keys), problem["msg"].removeprefix("Value error, ")
             raise UserError(": ".join(filter(None, parts))) from None
 
     def as_json(self) -> str:

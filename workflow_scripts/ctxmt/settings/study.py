@@ -91,6 +91,10 @@ class Experiment(Settings):
     def baseline(self) -> str:
         return next(iter(self.models))
 
+    @property
+    def trained_on(self) -> list[str]:
+        return list(dict.fromkeys(stage.data for model in self.models.values() for stage in model.stages))
+
     def contexts(self, model: str) -> Contexts:
         """A model that reads no context is tested once."""
         others = self.models[model].contexts if self.models[model].architecture.context else ()
@@ -148,6 +152,12 @@ class Study(Experiment, Registry):
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
+        if len(set(self.seeds)) < len(self.seeds):
+            raise ValueError("seeds: a seed is repeated")
+        if empty := [
+            pair for pair, experiment in self.pairs.items() if not (experiment.models and experiment.data)
+        ]:
+            raise ValueError(f"{empty[0]}: a pair needs `data` and `models`")
         for place, name, known in self._references():
             if name is not None and name not in known:
                 close = ", ".join(list(known)[:12]) or "none"

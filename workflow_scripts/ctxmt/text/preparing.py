@@ -8,14 +8,16 @@ from ctxmt.documents import Row
 from ctxmt.errors import UserError
 from ctxmt.settings.text import Cleaning, TokeniserName
 from ctxmt.text.parallel import chunked, ordered_map
-from ctxmt.text.tokenising import tokeniser
+from ctxmt.text.tokenising import UNSPACED, tokeniser
 
 log = logging.getLogger(__name__)
 
 
 def _is_clean(row: Row, cleaning: Cleaning) -> bool:
     shorter, longer = sorted((row.source.count(" ") + 1, row.target.count(" ") + 1))
-    return longer <= min(cleaning.max_tokens, cleaning.max_ratio * shorter)
+    # Tokens of a script without spaces are no measure beside words.
+    comparable = longer <= cleaning.max_ratio * shorter or bool(UNSPACED.search(row.source + row.target))
+    return comparable and longer <= cleaning.max_tokens
 
 
 def _prepare_chunk(

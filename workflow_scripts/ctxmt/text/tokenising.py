@@ -1,14 +1,16 @@
-"""Words: Moses tokenisation that gives users' characters back."""
+"""From sentences to the words that are counted and cut, and back."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
 from ctxmt.documents import collapse
 from ctxmt.settings.text import TokeniserName
 
+# Elsewhere Moses puts spaces inside words (zo'n, col·labora, Thai marks) and cannot take them out again.
+_MOSES_LANGUAGES = {"en", "de", "fr", "it", "es", "pt", "ru", "cs"}
 _BY_CHARACTER = {"zh", "ja", "yue"}
-_LEFT_ALONE = {"th", "lo", "km", "my", "bo"}  # Moses would tear their combining marks off
 _CJK = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
 _CJK_CHARACTER = re.compile(f"[{_CJK}]")
 UNSPACED = re.compile(f"[{_CJK}\u0e00-\u109f\u1780-\u17ff]")  # and Thai, Lao, Tibetan, Burmese, Khmer
@@ -18,6 +20,8 @@ _SPACE_BESIDE_CJK = re.compile(f" (?=[{_CJK}])|(?<=[{_CJK}]) ")
 _STRAIGHT = str.maketrans("’“”„", '\'"""')
 _QUOTE = re.compile("['\"’“”„]")
 _CURLY = re.compile("[’“”„]")
+# What the detokeniser leaves apart: 10 : 30, geht ' s, and / or.
+_TORN = re.compile(r"(?<=\d) : (?=\d\d\b)|(?<=\w) ['’] (?=s\b)|(?<=\w) / (?=\w)")
 
 # No Moses rule changes a word of plain letters and digits, or looks past one.
 _PLAIN = "A-Za-z0-9À-ÖØ-öø-ÿА-я"
@@ -53,9 +57,11 @@ class Moses:
         return self._tokenise_between("a" if run.start() else "", run[0], after)
 
     def tokenise(self, text: str) -> str:
+        text = unicodedata.normalize("NFC", text)  # Moses takes a combining accent for punctuation
         return collapse(_as_if_straight(text, lambda text: _MARKED_RUN.sub(self._tokenise_run, text)))
 
     def detokenise(self, text: str) -> str:
+        text = _TORN.sub(lambda mark: mark[0].strip(), text)
         return _as_if_straight(text, lambda text: self._detokeniser.detokenize(text.split(), unescape=False))
 
 
@@ -81,6 +87,6 @@ class Characters(Tokeniser):
 
 @lru_cache
 def tokeniser(name: TokeniserName, language: str) -> Tokeniser | Moses:
-    if name == "none" or language in _LEFT_ALONE:
-        return Tokeniser()
-    return Characters() if language in _BY_CHARACTER else Moses(language)
+    if name == "moses" and language in _MOSES_LANGUAGES:
+        return Moses(language)
+    return Characters() if name == "moses" and language in _BY_CHARACTER else Tokeniser()

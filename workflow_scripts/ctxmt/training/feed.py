@@ -1,6 +1,7 @@
 """From a stored corpus to the batches of each update. They depend on the seed and the epoch alone."""
 
 import logging
+import signal
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -93,9 +94,22 @@ class Feed(Dataset[Update]):
         if self.model.device.type != "cuda":
             return map(self.__getitem__, steps)
         return iter(
-            DataLoader(self, None, sampler=steps, num_workers=3, pin_memory=True, collate_fn=_unchanged)
+            DataLoader(
+                self,
+                None,
+                sampler=steps,
+                num_workers=3,
+                pin_memory=True,
+                collate_fn=_unchanged,
+                worker_init_fn=_outlast_sigterm,
+            )
         )
 
 
 def _unchanged(update: Any) -> Any:
     return update
+
+
+def _outlast_sigterm(worker: int) -> None:
+    """Slurm signals the workers too, and their death would end the trainer before it has saved."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)

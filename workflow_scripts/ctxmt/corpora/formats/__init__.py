@@ -16,3 +16,22 @@ class Part(NamedTuple):
     languages: tuple[str, str]
     doc_ids: Input | None = None
     columns: tuple[str | int, ...] | None = None
+
+
+# Enough to tell a header or a file name of the commonest languages.
+LANGUAGE_NAMES = {
+    "ar": "arabic",
+    "cs": "czech",
+    "de": "german",
+    "en": "english",
+    "es": "spanish",
+    "fr": "french",
+    "it": "italian",
+    "ja": "japanese",
+    "ko": "korean",
+    "nl": "dutch",
+    "pl": "polish",
+    "pt": "portuguese",
+    "ru": "russian",
+    "zh": "chinese",
+}

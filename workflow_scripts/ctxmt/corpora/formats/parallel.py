@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 from ctxmt.corpora.formats import Items, Part
 from ctxmt.corpora.formats.sgml import unescape
 from ctxmt.corpora.inputs import Input
+from ctxmt.documents import DOCUMENT_MARK
 from ctxmt.errors import UserError
 
 _EOS = re.compile(r"(?<!\S)_eos(?!\S)")
@@ -39,7 +40,7 @@ def read_text(part: Part) -> Items:
     marked = False
     for number, (source, target) in enumerate(aligned(*part.files), 1):
         source, target = source.strip(), target.strip()
-        if source == "<d>" or target == "<d>":
+        if DOCUMENT_MARK in (source, target):
             if source != target:
                 raise _disagreement(part, number, "a <d> mark stands on one side only")
             marked = True

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from ctxmt.corpora.formats import Items, Part
+from ctxmt.corpora.formats import LANGUAGE_NAMES, Items, Part
 from ctxmt.corpora.inputs import Input, parse_json
 from ctxmt.errors import UserError
 from ctxmt.files import MAX_LINE_BYTES
@@ -27,22 +27,6 @@ _TARGET = (
     "ref",
     "translation",
 )
-_LANGUAGE_NAMES = {
-    "ar": "arabic",
-    "cs": "czech",
-    "de": "german",
-    "en": "english",
-    "es": "spanish",
-    "fr": "french",
-    "it": "italian",
-    "ja": "japanese",
-    "ko": "korean",
-    "nl": "dutch",
-    "pl": "polish",
-    "pt": "portuguese",
-    "ru": "russian",
-    "zh": "chinese",
-}
 _DELIMITERS = ",;\t|"
 _HEADER_ROWS = 10  # a title or notes may stand above the header
 _SPREADSHEET_QUOTING = re.compile(r'"([^"]*(?:""[^"]*)+)"')
@@ -162,6 +146,12 @@ def _key(name: object) -> str:
     return re.sub(r"[\W_]", "", str(name)).casefold()
 
 
+def _column_names(part: Part, side: int) -> list[str]:
+    code = part.languages[side]
+    name = LANGUAGE_NAMES.get(code, code)
+    return [code, f"text{code}", f"{code}text", name, f"{name}text", *(_SOURCE, _TARGET)[side]]
+
+
 def _named_columns(part: Part, header: Sequence[str]) -> list[int]:
     """Where [document,] source and target stand, or [] if this row does not name them."""
     keys = list(map(_key, header))
@@ -172,10 +162,8 @@ def _named_columns(part: Part, header: Sequence[str]) -> list[int]:
     def first(*names: str) -> list[int]:
         return [keys.index(name) for name in names if name in keys][:1]
 
-    source, target = (
-        first(code, f"text{code}", f"{code}text", _LANGUAGE_NAMES.get(code, code), *names)
-        for code, names in zip(part.languages, (_SOURCE, _TARGET), strict=True)
-    )
+    keys = [_key(re.sub(r"^([a-z]{2})[-_][A-Z]{2}$", r"\1", name.strip())) for name in header]  # as in en_US
+    source, target = (first(*_column_names(part, side)) for side in (0, 1))
     return first(*_DOCUMENT) + source + target if source and target else []
 
 
@@ -203,7 +191,16 @@ def _by_position(part: Part, records: Records) -> Items:
     if not columns:
         while width > 3 and not cells[width - 1].strip():
             width -= 1
-        if part.columns or width not in (2, 3) or _key(cells[0]) in _DOCUMENT_ID:
+        names = {*_column_names(part, 0), *_column_names(part, 1)}
+        half_a_header = any(re.fullmatch(r"\w+", cell) and _key(cell) in names for cell in cells)
+        ends_in_a_score = width == 3 and re.fullmatch(r"-?\d*[.,]\d+", cells[2].strip())
+        if (
+            part.columns
+            or width not in (2, 3)
+            or half_a_header
+            or ends_in_a_score
+            or _key(cells[0]) in _DOCUMENT_ID
+        ):
             raise _no_columns(part, number)
         columns = [1, 0] if width == 2 and _named_in_reverse(part) else list(range(width))
     yield from _pairs(part.files[0], chain([(number, cells)], records), columns, max(width, max(columns) + 1))

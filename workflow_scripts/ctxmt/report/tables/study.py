@@ -114,6 +114,25 @@ def cxmi(results: Results) -> Table:
     )
 
 
+def data(results: Results) -> Table:
+    def row(pair: str, name: str) -> list[Cell]:
+        raw, kept = (
+            read_json(results.layout.data(pair, name, "train", f"{step}.json")) for step in ("raw", "whole")
+        )
+        read = sum(corpus["sentences"] for corpus in raw.values())
+        counts = read, read - kept["sentences"], kept["sentences"], kept["documents"]
+        return [Cell(name), *(number(count, ",.0f") for count in counts)]
+
+    return Table(
+        "The training pairs that were read, and what is left after cleaning and removing held-out sentences.",
+        [Column(title) for title in ("Training data", "Read", "Dropped", "Kept", "Documents")],
+        [
+            Block([row(pair, name) for name in results.study.pairs[pair].trained_on], pair_title(pair))
+            for pair in results.models
+        ],
+    )
+
+
 def overlap(results: Results) -> Table:
     def row(pair: str, data: str, test: str, seen: int) -> list[Cell]:
         size = sum(
