@@ -82,6 +82,10 @@ rule table:
         "ctxmt report table {wildcards.table} --results {params.results:q} > {log:q} 2>&1"
 
 
+localrules:
+    table_and_twin,  # `use rule` does not pass on `localrule`
+
+
 use rule table as table_and_twin with:
     output:
         catalogue.table_files(layout, "{table}", f"{{table}}{catalogue.TWIN}"),
