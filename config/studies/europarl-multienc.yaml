@@ -1,5 +1,5 @@
 description: The four multi-encoder settings of Appicharla et al. on English-French Europarl, sized for a CPU.
-note: Small Transformers trained from scratch on half an epoch of Europarl, far below the paper's scale.
+note: Small Transformers trained from scratch on 120,000 Europarl pairs, far below the paper's scale.
 
 pairs:
   en-fr:
@@ -33,7 +33,7 @@ recipes:
     warmup: 400
     clip_norm: 1
     batch_sentences: 30
-    max_updates: 5000
+    max_updates: 4000
     validate_every: 200
     stop_on: perplexity
     patience: 7
