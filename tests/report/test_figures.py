@@ -73,7 +73,7 @@ def test_the_page_holds_everything_and_loads_nothing(made_up, models):
     folder.report("page")
     page = html.parse(folder.root / "report.html")
     assert (folder.root / "figures/study/accuracy.pdf").read_bytes().startswith(b"%PDF")
-    assert page.xpath("//h3/text()")[:5] == ["Summary", "CXMI", "Overlap", "Accuracy", "Table 7"]
+    assert page.xpath("//h3/text()")[:6] == ["Summary", "CXMI", "Data", "Overlap", "Accuracy", "Table 7"]
     assert page.xpath("//svg//text/text()") == ["train", "page"]
     assert page.xpath("//tr[td[1]='train']/td/text()")[:4] == ["train", "2", "5.5", "4.0"]
     assert page.xpath("//th[.='Published (quoted)']")

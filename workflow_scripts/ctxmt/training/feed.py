@@ -64,7 +64,8 @@ class Feed(Dataset[Update]):
     def _item(self, row: int) -> Item:
         sources, targets, context = self.store.sources, self.store.targets, self.context[row].tolist()
         target_context = look_up(targets, context) if self.model.options.reads_targets else ()
-        target, weights = targets[row][: self.lengths[row]], self.store.weights and self.store.weights[row]
+        target = targets[row][: self.lengths[row]]
+        weights = self.store.weights[row] if self.store.weights else None
         return Item(sources[row], (target,), look_up(sources, context), target_context, weights=weights)
 
     def _pass(self, rows: Indices) -> Pass:
