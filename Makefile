@@ -2,13 +2,16 @@ PYTHON ?= python3.11
 TORCH := torch==2.13.0
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-papers lint bench
 
 demo: .venv/with-align
 	$(BIN)/snakemake --cores all
 
 test: .venv/with-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-papers: .venv/with-dev
+	$(BIN)/pytest tests/workflow/papers.py
 
 lint: .venv/with-dev
 	$(BIN)/ruff check

@@ -1,6 +1,8 @@
 """The `ctxmt` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import logging
 import sys
@@ -68,7 +70,11 @@ def _protect_inputs(args: argparse.Namespace) -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:
+        argv = sys.argv[1:]
+        # Collecting torch's long-lived objects, on import and on exit, is a third of a short job.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     name = _parser().parse_args(argv[:1] or ["--help"]).command
     command = importlib.import_module(f"ctxmt.cli.{'import_' if name == 'import' else name}")
     parser = argparse.ArgumentParser(prog=f"ctxmt {name}", description=command.__doc__)
