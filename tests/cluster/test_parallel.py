@@ -21,7 +21,8 @@ def in_two_processes(command, stop_at=None):
     for child in children:
         child.start()
     for child in children:
-        child.join()
+        child.join(timeout=300)
+        child.kill()  # a deadlock fails the test instead of hanging it
     return [child.exitcode for child in children]
 
 

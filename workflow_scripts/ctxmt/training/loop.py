@@ -111,7 +111,8 @@ class Loop:
         if not finite:
             raise UserError(
                 f"the loss is not finite by update {self.progress.update}; lower the recipe's rate, lengthen "
-                f"its warmup or set clip_norm. The last good state is kept in {self.checkpoints.folder}"
+                "its warmup or set clip_norm, which starts afresh. "
+                f"The last good state is kept in {self.checkpoints.folder}"
             )
 
     def _validate(self, rate: float) -> None:

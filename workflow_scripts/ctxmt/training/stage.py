@@ -52,7 +52,7 @@ def _explaining_memory(checkpoints: Checkpoints) -> Iterator[None]:
         if isinstance(error, MemoryError | torch.OutOfMemoryError) or "can't allocate memory" in str(error):
             raise UserError(
                 "out of memory: raise the recipe's accumulate, which keeps the batch but splits it into "
-                f"more passes. The last good state is kept in {checkpoints.folder}"
+                f"more passes, and starts afresh. The last good state is kept in {checkpoints.folder}"
             ) from None
         raise
 
@@ -113,7 +113,12 @@ def train_stage(
         plain = training.recipe.model_copy(update={"coword_dropout": 0, "context_discount": 0})
         validation = training.model_copy(update={"context": "true", "recipe": plain})
         feeds = Feed(train, model, training, rank, world), Feed(dev, model, validation, rank, world)
-        progress = Loop(learner, *feeds, checkpoints, save_every).run()
+        try:
+            progress = Loop(learner, *feeds, checkpoints, save_every).run()
+        finally:
+            # If DDP outlived the process group, it would join gloo's threads while holding the lock on
+            # Python that they may be waiting for.
+            learner.shared = None
     if rank:
         return
 
