@@ -25,21 +25,22 @@ def read_pins(path):
 
 
 PINS = {path.stem: read_pins(path) for path in sorted((WORKFLOW / "envs").glob("*.yaml"))}
+# COMET cannot be installed beside the rest, and shares only torch with it.
+SHARED = PINS | {"comet": {"torch": PINS["comet"]["torch"]}}
 
 
-@pytest.mark.parametrize("env", PINS)
+@pytest.mark.parametrize("env", SHARED)
 def test_pins_are_versions_that_pyproject_allows(env):
     project = tomllib.loads((WORKFLOW / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     listed = map(Requirement, project["dependencies"] + extras["align"] + extras["annotate"])
     allowed = {canonicalize_name(one.name): one.specifier for one in listed}
-    for name, version in PINS[env].items():
-        if name not in ("unbabel-comet", "setuptools"):  # COMET cannot be installed beside the others
-            assert version in allowed[name], name
+    for name, version in SHARED[env].items():
+        assert version in allowed[name], name
 
 
 def test_a_package_has_one_version_everywhere():
-    pins = {pin for env in PINS.values() for pin in env.items()}
+    pins = {pin for env in SHARED.values() for pin in env.items()}
     pins |= set(re.findall(r"(\w+)==(\S+)", (WORKFLOW / "Makefile").read_text()))
     assert sorted(name for name, _ in pins) == sorted(dict(pins))
 
