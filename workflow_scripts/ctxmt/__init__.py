@@ -3,8 +3,12 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from ctxmt.errors import UserError
+
 if TYPE_CHECKING:
-    from ctxmt.api import Document, Example, Pair, UserError, accuracy, load, read_corpus, read_suite, split
+    from ctxmt.api import accuracy, load, read_corpus, read_suite, split
+    from ctxmt.documents import Document, Pair
+    from ctxmt.suites import Example
 
 __all__ = [
     "Document",

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 from ctxmt import documents as corpus_format
 from ctxmt.corpora import suites
 from ctxmt.documents import Document, Pair, Row, group_documents
-from ctxmt.errors import UserError
 from ctxmt.evaluation.contrastive import breakdown, is_right
 from ctxmt.settings.training import Precision
 from ctxmt.splitting import split_rows
@@ -15,18 +14,6 @@ from ctxmt.suites import Example
 
 if TYPE_CHECKING:
     from ctxmt.decoding.translator import Translator
-
-__all__ = [
-    "Document",
-    "Example",
-    "Pair",
-    "UserError",
-    "accuracy",
-    "load",
-    "read_corpus",
-    "read_suite",
-    "split",
-]
 
 
 def load(folder: Path | str, precision: Precision = "auto") -> "Translator":

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from ctxmt.cli.options import add_output, add_pair, positive
+from ctxmt.cli.options import add_output, add_pair, chosen, positive
 from ctxmt.errors import UserError
 from ctxmt.settings.corpora import CorpusFormat, CorpusSource
 
@@ -41,12 +41,7 @@ def run(args: argparse.Namespace) -> None:
 
     if bool(args.settings) == bool(args.files) or len(args.files) > 2:
         raise UserError("give one file, a source file and a target file, or --settings; quote any glob")
-    options = {
-        key: value
-        for key, value in vars(args).items()
-        if key in CorpusSource.model_fields and value is not None
-    }
-    source = CorpusSource.parse(args.settings or options, "options")
+    source = CorpusSource.parse(args.settings or chosen(args, CorpusSource.model_fields), "options")
     protect(args.output, source.local_files(args.root))
     tally = Tally()
     with atomic(args.output) as scratch:

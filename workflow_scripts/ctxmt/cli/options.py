@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Container
 from pathlib import Path
 
 from ctxmt.files import WORKFLOW
@@ -57,3 +58,8 @@ def add_pronouns(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--pronouns", type=Path, default=default, metavar="YAML", help="word lists by language"
     )
+
+
+def chosen(args: Namespace, fields: Container[str]) -> dict[str, object]:
+    """The options that were given and are named like these settings."""
+    return {key: value for key, value in vars(args).items() if key in fields and value is not None}

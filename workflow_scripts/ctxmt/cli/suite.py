@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from ctxmt.cli.options import add_output, add_pair, add_pronouns, positive
+from ctxmt.cli.options import add_output, add_pair, add_pronouns, chosen, positive
 from ctxmt.errors import UserError
 from ctxmt.files import protect
 from ctxmt.settings.corpora import SuiteFormat, SuiteSource
@@ -39,12 +39,7 @@ def _import(args: argparse.Namespace) -> None:
 
     if bool(args.settings) == bool(args.files):
         raise UserError("give a file or --settings")
-    options = {
-        key: value
-        for key, value in vars(args).items()
-        if key in SuiteSource.model_fields and value is not None
-    }
-    source = SuiteSource.parse(args.settings or options, "options")
+    source = SuiteSource.parse(args.settings or chosen(args, SuiteSource.model_fields), "options")
     protect(args.output, source.local_files(args.root))
     examples = read_suite_source(source, args.root)
     write_examples(args.output, examples)

@@ -21,12 +21,12 @@ def run(args: Namespace) -> None:
     from ctxmt.decoding.translator import SentenceTooLong, Translator
     from ctxmt.documents import DOCUMENT_MARK
     from ctxmt.files import decode_lines, read_lines, write_lines
+    from ctxmt.settings.evaluation import Search
 
     translator, origin = Translator(args.model, args.precision), args.file or "standard input"
-    chosen = {
-        name: value for name in ("beam", "length_penalty") if (value := getattr(args, name)) is not None
-    }
-    translator.search = translator.search.parse(translator.search.model_dump() | chosen)
+    translator.search = Search.parse(
+        translator.search.model_dump() | options.chosen(args, Search.model_fields)
+    )
     lines = list(read_lines(args.file) if args.file else decode_lines(sys.stdin.buffer, origin))
     sentences = ["" if line.strip() == DOCUMENT_MARK else line for line in lines]
     stretches = [list(group) for _, group in groupby(sentences, lambda line: bool(line.strip()))]
