@@ -26,4 +26,5 @@ __all__ = [
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'ctxmt' has no attribute '{name}'")
-    return getattr(importlib.import_module("ctxmt.api"), name)
+    module = {"Document": "documents", "Pair": "documents", "Example": "suites"}.get(name, "api")
+    return getattr(importlib.import_module(f"ctxmt.{module}"), name)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ctxmt import documents as corpus_format
 from ctxmt.corpora import suites
-from ctxmt.documents import Document, Pair, Row, group_documents
+from ctxmt.documents import Document, Row, group_documents
 from ctxmt.evaluation.contrastive import breakdown, is_right
 from ctxmt.settings.training import Precision
 from ctxmt.splitting import split_rows
