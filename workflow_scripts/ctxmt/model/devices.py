@@ -11,8 +11,11 @@ from ctxmt.settings.training import Precision
 _TYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
-def _reuse_freed_memory() -> None:
-    """glibc hands large blocks back at once, and faulting them in again costs a sixth of a training step."""
+def _tune_memory() -> None:
+    # oneDNN keeps a kernel for each shape of batch. Shapes seldom recur, and a thousand take gigabytes.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+    # glibc hands large blocks back at once, and faulting them in again costs a sixth of a training step.
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3
         for option in (trim_threshold, mmap_threshold):
@@ -22,7 +25,7 @@ def _reuse_freed_memory() -> None:
 def pick_device() -> torch.device:
     """The GPU of this process if there is one. `CUDA_VISIBLE_DEVICES=` keeps a run on the CPU."""
     if not torch.cuda.is_available():
-        _reuse_freed_memory()
+        _tune_memory()
         return torch.device("cpu")
     torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
     return torch.device("cuda", torch.cuda.current_device())
