@@ -1,5 +1,5 @@
 description: The four multi-encoder settings of Appicharla et al. on English-French Europarl, sized for a CPU.
-note: Small Transformers trained from scratch on 120,000 Europarl pairs, far below the paper's scale.
+note: Small Transformers trained from scratch on 75,000 Europarl pairs, far below the paper's scale.
 
 pairs:
   en-fr:
@@ -33,11 +33,11 @@ recipes:
     warmup: 400
     clip_norm: 1
     batch_sentences: 30
-    max_updates: 4000
-    validate_every: 200
+    max_updates: 2500
+    validate_every: 250
     stop_on: perplexity
     patience: 7
-    average_last: 4
+    average_last: 3
   adapt: {<<: *scratch, scale_by_true_context: true}
 
 models:
