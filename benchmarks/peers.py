@@ -3,6 +3,8 @@
 import json
 import os
 import random
+import re
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -92,7 +94,7 @@ def paper_recipe(folder: Path, context: str, updates: str) -> dict[str, object]:
     return timed_updates(loss_of, trainable, [batches[0][:4], *chosen])
 
 
-def train_marian(folder: Path, precision: str, tokens: str, updates: str) -> dict[str, object]:
+def train_transformers(folder: Path, precision: str, tokens: str, updates: str) -> dict[str, object]:
     sizes = {"layers": 6, "attention_heads": 8, "ffn_dim": 2048}
     shape = {f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in sizes.items()}
     config = transformers.MarianConfig(
@@ -116,6 +118,48 @@ def train_marian(folder: Path, precision: str, tokens: str, updates: str) -> dic
         batches[-1].append(pair)
         room -= len(pair[1])
     return timed_updates(loss_of, model.parameters(), random.Random(0).sample(batches, int(updates) + 1))
+
+
+def train_eole(folder: Path, precision: str, tokens: str, updates: str) -> dict[str, object]:
+    """Through its own command, with our ids as words. Its log gives each update's tokens and rate."""
+    (at := folder / "eole").mkdir(exist_ok=True)
+    for name, side in zip(("source", "target"), zip(*read_pairs(folder), strict=True), strict=True):
+        (at / name).write_text("".join(" ".join(map(str, ids[:-1])) + "\n" for ids in side))
+    (at / "words").write_text("".join(f"{word}\t1\n" for word in range(VOCABULARY - 8)))
+    shared = {"share_embeddings": True, "share_decoder_embeddings": True}
+    shape = {"layers": 6, "heads": 8, "hidden_size": 512, "transformer_ff": 2048}
+    config = {
+        "seed": 1,
+        "data": {"talks": {"path_src": f"{at}/source", "path_tgt": f"{at}/target"}},
+        "src_vocab": f"{at}/words",
+        "share_vocab": True,
+        "report_every": 1,
+        "model": {"architecture": "transformer", "embeddings": {"word_vec_size": 512}, **shape, **shared},
+        "training": {
+            "model_path": f"{at}/model",
+            "gpu_ranks": [0] if DEVICE == "cuda" else [],
+            "compute_dtype": precision,
+            "self_attn_backend": "pytorch",
+            "batch_type": "tokens",
+            "batch_size": int(tokens),
+            "bucket_size": 7000,
+            "num_workers": 0,
+            "optim": "adam",
+            "learning_rate": 1e-4,
+            "max_grad_norm": 0,
+            "label_smoothing": 0.1,
+            "dropout": [0.1],
+            "attention_dropout": [0.0],
+            "train_steps": int(updates) + 1,
+            "keep_checkpoint": 0,
+            "log_attention_entropy": False,
+        },
+    }
+    (at / "config.yaml").write_text(json.dumps(config))
+    command = [Path(sys.executable).with_name("eole"), "train", "-config", at / "config.yaml"]
+    log = subprocess.run(command, check=True, text=True, stderr=subprocess.PIPE).stderr
+    counts, rates = np.array(re.findall(r"bsz: +\d+/ *(\d+)/.*/ *(\d+) tok/s", log)[1:], float).T
+    return {"rate": counts.sum() / (counts / rates).sum()}
 
 
 def open_ctranslate2(folder: Path, precision: str) -> ctranslate2.Translator:

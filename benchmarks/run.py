@@ -22,7 +22,7 @@ from ctxmt.suites import read_examples, write_examples
 
 HERE = Path(__file__).parent
 PEERS = Path(".venv-peers")
-PACKAGES = ["torch==2.13.0", "ctranslate2", "transformers", "sacremoses", "sentencepiece"]
+PACKAGES = ["torch==2.13.0", "ctranslate2", "eole", "aiohttp", "transformers", "sacremoses", "sentencepiece"]
 ENCODE = """
 import sys, sentencepiece
 lines, model = sys.stdin.read().splitlines(), sentencepiece.SentencePieceProcessor(sys.argv[1])
@@ -70,8 +70,9 @@ class Bench:
                     unit,
                 )
         ours = self.side("ours", "train", "sentence", 0, "bf16", 2200, 3 * updates)
-        theirs = self.side("peers", "train_marian", "bf16", 2200, 3 * updates)["rate"]
-        yield "sentence training, bf16", "TED En-De", "transformers, bf16", ours["rate"], theirs, unit
+        for peer in ("transformers", "eole"):
+            theirs = self.side("peers", f"train_{peer}", "bf16", 2200, 3 * updates)["rate"]
+            yield "sentence training, bf16", "TED En-De", f"{peer}, bf16", ours["rate"], theirs, unit
         peak = self.side("ours", "products", "bf16")["rate"]
         multienc = self.side("ours", "train", "outside", 2, "bf16", 2200, 2 * updates)
         for name, result in (("sentence", ours), ("MultiEnc", multienc)):
@@ -186,14 +187,7 @@ class Bench:
             "translate one line, t5-small": [*CTXMT, "translate", self.folder / "t5"],
         }
         if Path("results/demo/report.html").exists():
-            commands["rerun the finished demo"] = [
-                sys.executable,
-                "-m",
-                "snakemake",
-                "--cores",
-                "1",
-                "--dry-run",
-            ]
+            commands["rerun the finished demo"] = [sys.executable, "-m", "snakemake", "--cores", "1"]
         for name, command in commands.items():
             times = [seconds(command, b"The house is small.") for _ in range(3)]
             yield f"{name}\t{statistics.median(times):.2f}"
