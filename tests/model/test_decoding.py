@@ -57,6 +57,15 @@ def test_results_do_not_depend_on_the_batch(model):
             np.testing.assert_allclose(single, values, atol=1e-4)
 
 
+def test_candidates_that_begin_alike_score_as_they_do_alone(model):
+    (item,) = random_items(model, 1)
+    targets = tuple(map(np.array, ([5, 6, 7, 1], [5, 6, 8, 9, 1], [5, 6, 1], [5, 6, 7, 1], [5, 6, 7, 7, 1])))
+    (together,) = token_log_probabilities(model, [item._replace(targets=targets)])
+    alone = token_log_probabilities(model, [item._replace(targets=(target,)) for target in targets])
+    for values, (expected,) in zip(together, alone, strict=True):
+        np.testing.assert_allclose(values, expected, atol=1e-4)
+
+
 def test_bf16_attention_agrees_with_fp32(model):
     items = random_items(model)
     exact = [scores for (scores,) in token_log_probabilities(model, items)]

@@ -22,6 +22,13 @@ def by_length(lengths: NDArray[np.integer], limit: int) -> list[Indices]:
     return cut(lengths.argsort(kind="stable"), lengths, limit)
 
 
+def by_two_lengths(first: NDArray[np.integer], second: NDArray[np.integer], limit: int) -> list[Indices]:
+    """Bands of like first lengths, each cut by the second, so that neither side is padded much."""
+    bands = cut(first.argsort(kind="stable"), np.maximum(first, second), 3 * limit)
+    thirds = (np.array_split(band[second[band].argsort(kind="stable")], 3) for band in bands)
+    return [batch for three in thirds for batch in three if len(batch)]
+
+
 def shuffled_buckets(
     source_lengths: NDArray[np.integer],
     target_lengths: NDArray[np.integer],

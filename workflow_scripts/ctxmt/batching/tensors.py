@@ -27,7 +27,7 @@ class Inputs(NamedTuple):
 
 
 class Targets(NamedTuple):
-    inputs: Tensor  # [batch * candidates, length]: the start token, the prefix and the target but its end
+    inputs: Tensor  # [batch, length]: the start token, the prefix and the target but its end
     places: Tensor  # [tokens]: the flat indices in `inputs` whose predictions count
     labels: Tensor  # [tokens]
     weights: Tensor  # [tokens]
@@ -56,13 +56,12 @@ def collate_inputs(items: Sequence[Item], vocabulary: Vocabulary) -> Inputs:
 
 
 def collate_targets(items: Sequence[Item], vocabulary: Vocabulary, prefix_weight: float = 0.0) -> Targets:
-    rows = [(item, target) for item in items for target in item.targets]
-    padded = pad([np.concatenate([item.prefix, target]) for item, target in rows])
+    padded = pad([np.concatenate([item.prefix, item.targets[0]]) for item in items])
     weights = padded.mask.numpy().astype(np.float32)
-    for row, (item, target) in zip(weights, rows, strict=True):
+    for row, item in zip(weights, items, strict=True):
         row[: len(item.prefix)] = prefix_weight
         if item.weights is not None:
-            row[len(item.prefix) : len(item.prefix) + len(target)] = item.weights
+            row[len(item.prefix) : len(item.prefix) + len(item.weights)] = item.weights
     places = torch.from_numpy(np.flatnonzero(weights))
     inputs = shift_right(padded.ids, vocabulary.start)
     return Targets(inputs, places, padded.ids.flatten()[places], torch.from_numpy(weights).flatten()[places])

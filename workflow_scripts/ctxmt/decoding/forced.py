@@ -1,47 +1,53 @@
 """Forced scoring: the log-probability of given translations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ctxmt.batching.buckets import by_length
-from ctxmt.batching.context import Indices
+from ctxmt.batching.buckets import by_two_lengths
 from ctxmt.batching.items import Item
-from ctxmt.batching.tensors import collate_inputs, collate_targets, move
+from ctxmt.batching.tensors import collate_inputs, move
+from ctxmt.batching.trees import Forest, collate_trees, grow
 from ctxmt.model.architectures.sentence import Model
 
 Scores = NDArray[np.float64]
+_MOST_BRANCHES = 8  # attention grows with the square of a row's length
 
 
-def _batches(items: Sequence[Item], tokens: int) -> Iterator[Indices]:
-    """A batch has one number of candidates, so that they can share their source's keys and values."""
-    counts = np.array([len(item.targets) for item in items])
-    longest = np.array(
-        [max(len(item.source), len(item.prefix) + max(map(len, item.targets))) for item in items]
-    )
-    for count in np.unique(counts):
-        alike = np.flatnonzero(counts == count)
-        yield from (alike[batch] for batch in by_length(longest[alike] * count, tokens))
+def _score(model: Model, items: list[Item], forest: Forest, chunk: int) -> Scores:
+    forest = move(forest, model.device)
+    memory = model.encode(move(collate_inputs(items, model.vocabulary), model.device))
+    states = model.decode(forest.inputs, replace(memory, layout=(forest.depths, forest.visible)))
+    needed, rows = np.unique(forest.predictors, return_inverse=True)
+    scores = np.empty(len(rows))
+    for number, part in enumerate(states.flatten(0, 1)[needed].split(chunk)):
+        here = rows // chunk == number
+        picked = model.backbone.log_probabilities(part)[rows[here] % chunk, forest.labels[here]]
+        scores[here] = picked.float().cpu().numpy()
+    return scores
 
 
 @torch.inference_mode()
 def token_log_probabilities(model: Model, items: Sequence[Item]) -> list[list[Scores]]:
     """For each item and each of its targets, one value a token, the end token included."""
-    arranged = [model.arrange(item) for item in items]
-    tokens, chunk = (32_000, 8192) if model.device.type == "cuda" else (2000, 256)
-    results: list[list[Scores]] = [[] for _ in items]
-    for batch in _batches(arranged, tokens):
-        chosen = [arranged[index] for index in batch]
-        memory = model.encode(move(collate_inputs(chosen, model.vocabulary), model.device))
-        targets = move(collate_targets(chosen, model.vocabulary), model.device)
-        states = model.predicting_states(memory, targets)
-        parts = zip(torch.split(states, chunk), torch.split(targets.labels, chunk), strict=True)
-        picked = [model.backbone.log_probabilities(x).gather(1, labels[:, None]) for x, labels in parts]
-        values, start = torch.cat(picked)[:, 0].cpu().double().numpy(), 0
+    rows = [
+        model.arrange(item._replace(targets=item.targets[first : first + _MOST_BRANCHES]))
+        for item in items
+        for first in range(0, len(item.targets), _MOST_BRANCHES)
+    ]
+    trees = [grow(row, model.vocabulary.start) for row in rows]
+    lengths = np.array([len(tree.inputs) for tree in trees]), np.array([len(row.source) for row in rows])
+    tokens, chunk = (32_000, 8192) if model.device.type == "cuda" else (1500, 256)
+    found: list[list[Scores]] = [[] for _ in rows]
+    for batch in by_two_lengths(*lengths, tokens):
+        forest = collate_trees([trees[index] for index in batch])
+        scores, start = _score(model, [rows[index] for index in batch], forest, chunk), 0
         for index in batch:
-            for target in arranged[index].targets:
-                results[index].append(values[start : start + len(target)])
+            for target in rows[index].targets:
+                found[index].append(scores[start : start + len(target)])
                 start += len(target)
-    return results
+    in_order = (scores for row in found for scores in row)
+    return [[next(in_order) for _ in item.targets] for item in items]

@@ -62,7 +62,7 @@ class Attention(nn.Module):
         return projected.permute(2, 0, 3, 1, 4).contiguous().transpose(0, 1)
 
     def forward(self, x: Tensor, projected: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
-        """Several consecutive rows of `x` (beams, candidates) may share one row of keys."""
+        """Several consecutive rows of `x` (the beams of a sentence) may share one row of keys."""
         queries = self.query(x).view(len(projected), -1, self.heads, self.head_width).transpose(1, 2)
         keys, values = projected.unbind(1)
         mixed = attend(queries, keys, values, mask, causal)

@@ -7,10 +7,10 @@ from torch import Tensor, nn
 
 
 def sinusoids(places: Tensor, width: int) -> Tensor:
-    """[length] -> [length, width]: all sines, then all cosines."""
+    """[rows, length] -> [rows, length, width]: all sines, then all cosines."""
     frequencies = 10000 ** (torch.arange(0, width, 2, device=places.device) / -width)
-    angles = places[:, None] * frequencies
-    return torch.cat([angles.sin(), angles.cos()], 1)
+    angles = places[..., None] * frequencies
+    return torch.cat([angles.sin(), angles.cos()], -1)
 
 
 class LearnedPositions(nn.Module):
@@ -33,13 +33,13 @@ class RelativeBias(nn.Module):
         self.table = nn.Parameter(torch.zeros(self.BUCKETS, heads))
         self.causal = causal
 
-    def forward(self, places: Tensor, keys: int) -> Tensor:
-        """[queries] -> [1, heads, queries, keys], with the future hidden if causal."""
-        ahead = torch.arange(keys, device=places.device) - places[:, None]
+    def forward(self, places: Tensor, key_places: Tensor) -> Tensor:
+        """[rows, queries], [rows, keys] -> [rows, heads, queries, keys], with the future hidden if causal."""
+        ahead = key_places[:, None] - places[..., None]
         count = self.BUCKETS if self.causal else self.BUCKETS // 2
         distance, exact = ahead.abs(), count // 2
         far = (distance.clamp(min=exact) / exact).log() / math.log(self.REACH / exact) * (count - exact)
         buckets = torch.where(distance < exact, distance, (exact + far.long()).clamp(max=count - 1))
         if self.causal:
-            return self.table.T[None, :, buckets].masked_fill(ahead > 0, -math.inf)
-        return self.table.T[None, :, buckets + count * (ahead > 0)]
+            return self.table.T[:, buckets].masked_fill(ahead > 0, -math.inf).transpose(0, 1)
+        return self.table.T[:, buckets + count * (ahead > 0)].transpose(0, 1)

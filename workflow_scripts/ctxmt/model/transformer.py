@@ -24,6 +24,8 @@ class Memory:
     states: Tensor  # [batch, length, width]
     mask: Tensor  # [batch, 1, 1, length]
     extras: dict[str, Tensor] = field(default_factory=dict)
+    # For rows that hold several targets: each token's place in its own, and the tokens that it may see.
+    layout: tuple[Tensor, Tensor] | None = None
 
     def select(self, rows: Tensor) -> Self:
         extras = {name: tensor[rows] for name, tensor in self.extras.items()}
@@ -124,8 +126,11 @@ class Stack(nn.Module):
     ) -> Tensor:
         """`x` is [rows, length, width]. An encoder needs `real` [rows, length]; a decoder needs `memory`."""
         start = 0 if cache is None else cache.length
-        places = torch.arange(start, start + x.shape[1], device=x.device)
+        key_places = torch.arange(start + x.shape[1], device=x.device)[None]
         mask = None if real is None else key_mask(real)
+        if memory and memory.layout:
+            key_places, mask = memory.layout
+        places = key_places[:, start:]
         if self.shape.norm != "rms":
             x = x * math.sqrt(self.shape.width)
         match self.shape.positions:
@@ -134,7 +139,7 @@ class Stack(nn.Module):
             case "learned":
                 x = x + self.positions(places).to(x.dtype)
             case "relative":
-                bias = self.bias(places, start + x.shape[1]).to(x.dtype).contiguous()
+                bias = self.bias(places, key_places).to(x.dtype).contiguous()
                 mask = bias if mask is None else bias.masked_fill(~mask, -math.inf)
         x = F.dropout(x, self.shape.dropout, self.training)
         for layer in self.layers:
