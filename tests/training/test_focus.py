@@ -9,8 +9,8 @@ from ctxmt.evaluation.contrastive import is_right
 from ctxmt.files import WORKFLOW
 from ctxmt.suites import read_examples
 from ctxmt.text.pronouns import PronounFinder
-from ctxmt.text.store import TokenStore
-from toy import ARCHITECTURES, suite
+from ctxmt.text.store import TokenStore, write_store
+from toy import ARCHITECTURES, rows, suite
 
 
 @pytest.mark.parametrize(
@@ -50,6 +50,22 @@ def test_ordinary_sentences_are_mixed_in_whole(ctxmt, toy, tmp_path):
     ordinary = 2 * np.flatnonzero(store.weights.lengths[::2])
     assert len(ordinary) == 500
     assert (store.weights.lengths[ordinary] == store.targets.lengths[ordinary]).all()
+
+
+def test_surprise_finds_the_pronoun_without_a_word_list(ctxmt, toy, tmp_path):
+    padded = [Row(name, f"falls burns {en}", f"fällt brennt {de}") for name, en, de in rows(500, 0)]
+    write_store(padded, toy.pipeline, tmp_path / "ids")
+    joining = ARCHITECTURES["concat22"] | {"separator": False}
+    model = toy.train(tmp_path / "model", data=tmp_path / "ids", architecture=joining)
+    settings = json.dumps({"selector": "surprise", "share": 0.2})
+    ctxmt("focus", tmp_path / "ids", "--model", model, "--settings", settings, "-o", tmp_path / "chosen")
+    store = TokenStore(tmp_path / "chosen")
+    chosen = [
+        store.targets[row][store.weights[row].argmax()] for row in np.flatnonzero(store.weights.lengths)
+    ]
+    words = [toy.pipeline.target.pieces[token] for token in chosen]
+    assert len(words) >= 200
+    assert np.isin(words, ["▁er", "▁sie", "▁es"]).mean() > 0.9
 
 
 def test_a_rule_made_suite_says_so(ctxmt, tmp_path):
