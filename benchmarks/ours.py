@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -48,10 +49,11 @@ def train(
     store = TokenStore(folder / "train.ids")
     feed = Feed(store, model, training, 0, 1)
     feed.start_epoch(0)
-    batches = feed.updates()
-    learner.learn(next(batches), 1e-5)
+    learner.learn(feed[0], 1e-5)
+    # A pool is encoded at its first update, so all of it has to be timed.
+    count = sum(pool is feed.pools[0] for pool in feed.pools) or int(updates)
     start, counts = clock(), [0, 0, 0]
-    for _, update in zip(range(int(updates)), batches, strict=False):
+    for update in islice(feed.updates(), count):
         learner.learn(update, 1e-5)
         (batch,) = update.passes
         sizes = update.tokens, batch.inputs.source.lengths.sum(), batch.inputs.source_context.lengths.sum()

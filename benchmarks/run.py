@@ -60,7 +60,9 @@ class Bench:
         for k in (1, 3):
             theirs = self.side("peers", "paper_recipe", k, updates)["rate"]
             for precision in ("bf16", "fp32"):
-                ours = self.side("ours", "train", "hierarchical", k, precision, 2200, 2 * updates)["rate"]
+                ours = self.side("ours", "train", "hierarchical", k, precision, round(2200 * self.share), 0)[
+                    "rate"
+                ]
                 yield (
                     f"K{k} training, {precision}",
                     "TED En-De",

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxmt.batching.buckets import shuffled_buckets
+from ctxmt.batching.buckets import by_two_lengths, shuffled_buckets, shuffled_pools
 from ctxmt.batching.context import MISSING, choose_context
 from ctxmt.settings.model import Architecture
 
@@ -54,3 +54,12 @@ def test_buckets_hold_each_sentence_once_and_respect_the_limit(lengths, limit):
     buckets = shuffled_buckets(lengths[::-1], lengths, lengths, limit, np.random.default_rng(0))
     assert sorted(np.concatenate(buckets)) == list(range(len(lengths)))
     assert all(len(bucket) == 1 or lengths[bucket].sum() <= limit for bucket in buckets)
+
+
+@seeded
+@given(st.lists(st.integers(1, 50), min_size=1, max_size=200), st.integers(1, 300))
+def test_pools_and_scoring_batches_hold_each_sentence_once(lengths, limit):
+    lengths = np.array(lengths)
+    pools = shuffled_pools(lengths, limit, np.random.default_rng(0))
+    for groups in (pools, by_two_lengths(lengths, lengths[::-1], limit)):
+        assert sorted(np.concatenate(groups)) == list(range(len(lengths)))

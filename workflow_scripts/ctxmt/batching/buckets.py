@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from ctxmt.batching.context import Indices
 
+_PASSAGE = 32
+
 
 def cut(order: Indices, sizes: NDArray[np.integer], limit: int) -> list[Indices]:
     """Cut `order` into runs whose sizes sum to at most `limit`. A larger item stands alone."""
@@ -27,6 +29,13 @@ def by_two_lengths(first: NDArray[np.integer], second: NDArray[np.integer], limi
     bands = cut(first.argsort(kind="stable"), np.maximum(first, second), 3 * limit)
     thirds = (np.array_split(band[second[band].argsort(kind="stable")], 3) for band in bands)
     return [batch for three in thirds for batch in three if len(batch)]
+
+
+def shuffled_pools(sizes: NDArray[np.integer], limit: int, generator: np.random.Generator) -> list[Indices]:
+    """Passages of neighbouring sentences, drawn at random, so that a pool holds most of its own context."""
+    starts = generator.permutation(np.arange(0, len(sizes), _PASSAGE))
+    order = (starts[:, None] + np.arange(_PASSAGE)).ravel()
+    return cut(order[order < len(sizes)], sizes, limit)
 
 
 def shuffled_buckets(

@@ -18,6 +18,7 @@ class Padded(NamedTuple):
     ids: Tensor  # [rows, length]
     mask: Tensor  # [rows, length], true at real tokens
     lengths: Ids
+    states: Tensor | None = None  # [rows, length, width], if a frozen encoder has read them already
 
 
 class Inputs(NamedTuple):

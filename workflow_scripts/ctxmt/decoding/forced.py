@@ -23,7 +23,7 @@ def _score(model: Model, items: list[Item], forest: Forest, chunk: int) -> Score
     states = model.decode(forest.inputs, replace(memory, layout=(forest.depths, forest.visible)))
     needed, rows = np.unique(forest.predictors, return_inverse=True)
     scores = np.empty(len(rows))
-    for number, part in enumerate(states.flatten(0, 1)[needed].split(chunk)):
+    for number, part in enumerate(torch.split(states.flatten(0, 1)[needed], chunk)):
         here = rows // chunk == number
         picked = model.backbone.log_probabilities(part)[rows[here] % chunk, forest.labels[here]]
         scores[here] = picked.float().cpu().numpy()

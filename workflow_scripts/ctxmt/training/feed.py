@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from torch.utils.data import DataLoader, Dataset
 
-from ctxmt.batching.buckets import shuffled_buckets
+from ctxmt.batching.buckets import shuffled_buckets, shuffled_pools
 from ctxmt.batching.context import Indices, choose_context
 from ctxmt.batching.items import Item, look_up
 from ctxmt.batching.tensors import Inputs, Targets, collate_inputs, collate_targets
@@ -16,8 +16,12 @@ from ctxmt.errors import UserError
 from ctxmt.model.architectures.sentence import Model
 from ctxmt.settings.training import Training
 from ctxmt.text.store import TokenStore
+from ctxmt.training.pool import Pool
 
 log = logging.getLogger(__name__)
+
+# A larger pool has less padding, and its states take more memory.
+_BUCKETS_IN_A_POOL = 64
 
 
 class Pass(NamedTuple):
@@ -45,18 +49,32 @@ class Feed(Dataset[Update]):
         if not len(self.rows):
             raise UserError(f"{store.folder}: no pair is within max_length {model.shape.max_length}")
         log.info("%s: using %d of %d pairs", store.folder, len(self.rows), len(store))
+        self.pooled = (
+            training.frozen
+            and model.shares_encoder
+            and model.options.context > 0
+            and training.context == "true"
+            and not (store.weights or self.recipe.coword_dropout)
+        )
         self.epoch = 0
         self.buckets: list[Indices] = []
+        self.pools: list[Indices] = []  # that of each bucket
+        self._encoded: tuple[Indices, Pool] | None = None
 
     def start_epoch(self, epoch: int) -> None:
         lengths = self.lengths[self.rows]
         sizes = np.ones_like(lengths) if self.recipe.batch_sentences else lengths
         limit = (self.recipe.batch_sentences or self.recipe.batch_tokens) // self.recipe.accumulate
         generator = np.random.default_rng([self.seed, epoch])
-        self.epoch = epoch
-        self.buckets = shuffled_buckets(
-            self.store.sources.lengths[self.rows], lengths, sizes, limit, generator
-        )
+        self.epoch, source_lengths = epoch, self.store.sources.lengths[self.rows]
+        if not self.pooled:
+            self.buckets = shuffled_buckets(source_lengths, lengths, sizes, limit, generator)
+            return
+        self.buckets, self.pools = [], []
+        for pool in shuffled_pools(sizes, _BUCKETS_IN_A_POOL * limit, generator):
+            buckets = shuffled_buckets(source_lengths[pool], lengths[pool], sizes[pool], limit, generator)
+            self.buckets += [pool[bucket] for bucket in buckets]
+            self.pools += [pool] * len(buckets)
 
     def __len__(self) -> int:
         return -(-len(self.buckets) // self.recipe.accumulate)
@@ -89,9 +107,26 @@ class Feed(Dataset[Update]):
             passes = [Pass(inputs, targets._replace(weights=targets.weights * 0))]
         return Update(passes, int(self.lengths[rows].sum()), float(self.is_true[rows].mean()))
 
+    def _with_states(self, batch: Pass, bucket: int) -> Pass:
+        if self._encoded is None or self._encoded[0] is not self.pools[bucket]:
+            self._encoded, rows = None, self.rows[self.pools[bucket]]  # frees the last pool first
+            pool = Pool(self.model, self.store.sources, np.append(rows, self.context[rows]))
+            self._encoded = self.pools[bucket], pool
+        rows, pool = self.rows[self.buckets[bucket]], self._encoded[1]
+        source = pool.with_states(rows, batch.inputs.source)
+        context = pool.with_states(self.context[rows].ravel(), batch.inputs.source_context)
+        return batch._replace(inputs=batch.inputs._replace(source=source, source_context=context))
+
     def updates(self, start: int = 0) -> Iterator[Update]:
-        """For a GPU, workers build the next batches in pinned memory while it computes."""
         steps = range(start, len(self))
+        for step, update in zip(steps, self._loaded(steps), strict=True):
+            if self.pooled and self.world == 1:  # several processes would each encode the whole pool
+                numbered = enumerate(update.passes, step * self.recipe.accumulate)
+                update.passes[:] = [self._with_states(batch, bucket) for bucket, batch in numbered]
+            yield update
+
+    def _loaded(self, steps: range) -> Iterator[Update]:
+        """For a GPU, workers build the next batches in pinned memory while it computes."""
         if self.model.device.type != "cuda":
             return map(self.__getitem__, steps)
         return iter(

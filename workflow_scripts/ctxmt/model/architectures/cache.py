@@ -13,6 +13,8 @@ from ctxmt.settings.model import Network
 class ContinuousCache(Model):
     """A slot is one earlier target token: its key is the source it translated, its value its state."""
 
+    shares_encoder = True
+
     def __init__(self, network: Network) -> None:
         super().__init__(network)
         # The original's recurrent decoder has one attention vector a step. This layer provides it.

@@ -11,6 +11,8 @@ from ctxmt.settings.model import Network
 
 
 class Hierarchical(Model):
+    shares_encoder = True
+
     def __init__(self, network: Network) -> None:
         super().__init__(network)
         shape = self.shape.model_copy(update={"norm": "post", "activation": "relu"})

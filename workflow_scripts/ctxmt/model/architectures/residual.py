@@ -13,6 +13,8 @@ from ctxmt.settings.model import Network
 class ResidualContext(Model):
     """Source states attend to all context tokens, marked with their sentence's distance."""
 
+    shares_encoder = True
+
     def __init__(self, network: Network) -> None:
         super().__init__(network)
         width = self.shape.width

@@ -15,6 +15,9 @@ from ctxmt.settings.model import Network
 
 
 class Model(nn.Module):
+    # The backbone's encoder reads a context sentence just as it reads a source.
+    shares_encoder = False
+
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
@@ -28,10 +31,11 @@ class Model(nn.Module):
 
     def encode(self, inputs: Inputs) -> Memory:
         source = inputs.source
-        return Memory(self.backbone.encode(source.ids, source.mask), key_mask(source.mask))
+        states = self.backbone.encode(source.ids, source.mask) if source.states is None else source.states
+        return Memory(states, key_mask(source.mask))
 
     def decode(self, ids: Tensor, memory: Memory, cache: Cache | None = None) -> Tensor:
-        """[batch * n, length] -> [batch * n, length, width]; each source has n consecutive rows."""
+        """[batch * beams, length] -> [batch * beams, length, width]; a source's beams are neighbours."""
         return self.backbone.decode(ids, memory, cache)
 
     def predicting_states(self, memory: Memory, targets: Targets) -> Tensor:
@@ -48,6 +52,8 @@ def encode_unsorted(encode: Callable[[Tensor, Tensor], Tensor], sentences: Padde
 
     Batches are sorted by the current sentence, so their contexts have any length.
     """
+    if sentences.states is not None:
+        return sentences.states
     states = like.new_zeros(*sentences.ids.shape, like.shape[-1])
     present = np.flatnonzero(sentences.lengths)
     lengths = sentences.lengths[present]

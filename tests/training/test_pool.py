@@ -1,0 +1,29 @@
+import pytest
+import torch
+
+from ctxmt.model.architectures import build
+from ctxmt.settings.model import Network
+from ctxmt.settings.training import Training
+from ctxmt.text.store import TokenStore
+from ctxmt.training.feed import Feed
+from ctxmt.training.learner import Learner
+from toy import ARCHITECTURES, SHAPE
+
+
+@pytest.mark.parametrize("name", ["k1", "k3", "residual", "cache"])
+@pytest.mark.parametrize("prompt", [(), (5, 6)])
+def test_pooled_states_give_the_same_loss_as_fresh_ones(toy, name, prompt):
+    recipe = {"batch_tokens": 30, "accumulate": 2, "precision": "fp32"}
+    training = Training.parse({"architecture": ARCHITECTURES[name], "recipe": recipe, "frozen": True})
+    vocabulary = toy.pipeline.vocabulary.model_copy(update={"prompt": prompt})
+    model = build(Network(backbone=SHAPE, architecture=training.architecture, vocabulary=vocabulary))
+    for weight in model.requires_grad_(False).parameters():
+        weight += 0.1 * torch.randn_like(weight)
+    objective = Learner(model.requires_grad_(), training.recipe, frozen=True).objective
+    feed = Feed(TokenStore(toy.folder / "train"), model, training, 0, 1)
+    feed.start_epoch(0)
+    assert feed.pools[2 * 28] is not feed.pools[2 * 38]
+    for step, update in zip(range(28, 39), feed.updates(28), strict=False):
+        for pooled, fresh in zip(update.passes, feed[step].passes, strict=True):
+            assert pooled.inputs.source_context.states is not None
+            torch.testing.assert_close(objective(pooled), objective(fresh))

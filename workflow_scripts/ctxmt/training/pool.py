@@ -1,0 +1,36 @@
+"""A frozen encoder reads each sentence once, although it serves as a source and as context for others."""
+
+import numpy as np
+import torch
+
+from ctxmt.batching.buckets import by_length
+from ctxmt.batching.context import MISSING, Indices
+from ctxmt.batching.items import Lookup
+from ctxmt.batching.tensors import Padded, move, pad
+from ctxmt.model.architectures.sentence import Model
+
+
+class Pool:
+    """The encoder's states of some rows of a corpus, end to end, and a last state of zeros for padding."""
+
+    @torch.no_grad()
+    def __init__(self, model: Model, sources: Lookup, rows: Indices) -> None:
+        self.rows = np.setdiff1d(rows, MISSING)
+        sentences = [sources[row][-model.shape.max_length :] for row in self.rows.tolist()]
+        prompt, device = model.vocabulary.prompt, model.device
+        lengths = np.array([len(prompt) + len(ids) for ids in sentences])
+        self.starts = lengths.cumsum() - lengths
+        self.states = model.backbone.output_weight.new_zeros(int(lengths.sum()) + 1, model.shape.width)
+        for batch in by_length(lengths, 32_000 if device.type == "cuda" else 1500):
+            padded = pad([sentences[index] for index in batch], prompt)
+            ids, mask, *_ = move(padded, device)
+            self.states[self._places(self.rows[batch], padded)] = model.backbone.encode(ids, mask)
+        self.states[-1] = 0
+
+    def _places(self, rows: Indices, sentences: Padded) -> torch.Tensor:
+        starts = torch.from_numpy(self.starts[self.rows.searchsorted(rows)])
+        places = (starts[:, None] + torch.arange(sentences.mask.shape[1])).where(sentences.mask, -1)
+        return move(places, self.states.device)
+
+    def with_states(self, rows: Indices, sentences: Padded) -> Padded:
+        return sentences._replace(states=self.states[self._places(rows, sentences)])
