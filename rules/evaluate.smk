@@ -87,7 +87,7 @@ rule embed_sentences:
         "../envs/torch.yaml"
     threads: 1
     resources:
-        **jobs.resources(memory=4000, minutes=30),
+        **jobs.resources(memory=4000, minutes=30, gpus=1),
     params:
         code=jobs.code("cli.evaluate"),
     shell:

@@ -1,3 +1,5 @@
+from itertools import chain
+
 import numpy as np
 import pytest
 import torch
@@ -6,6 +8,7 @@ from ctxmt.decoding.beam import search
 from ctxmt.decoding.forced import token_log_probabilities
 from ctxmt.decoding.translator import Translator
 from ctxmt.evaluation.contrastive import is_right
+from ctxmt.model.devices import pick_device
 from ctxmt.settings.evaluation import Search
 from toy import ARCHITECTURES, random_items, random_model, suite
 
@@ -20,6 +23,18 @@ def test_the_gpu_agrees_with_the_cpu(name):
         forced = [scores.sum() for (scores,) in token_log_probabilities(model.to(device), items)]
         results.append(forced + [found[0].log_probability for found in search(model, items, Search())])
     np.testing.assert_allclose(*results, atol=0.02)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("shape", [{}, {"positions": "relative", "norm": "rms"}])
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_half_precision_agrees_with_the_cpu(name, shape, dtype):
+    model = random_model(ARCHITECTURES[name], **shape)
+    items = random_items(model, candidates=3)
+    exact = np.concatenate([*chain(*token_log_probabilities(model, items))])
+    rounded = np.concatenate([*chain(*token_log_probabilities(model.to(pick_device(), dtype), items))])
+    np.testing.assert_allclose(rounded, exact, atol=0.2)
+    assert all(search(model, items, Search()))
 
 
 @pytest.mark.parametrize("precision", ["fp32", "bf16", "fp16"])

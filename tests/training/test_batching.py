@@ -61,5 +61,7 @@ def test_buckets_hold_each_sentence_once_and_respect_the_limit(lengths, limit):
 def test_pools_and_scoring_batches_hold_each_sentence_once(lengths, limit):
     lengths = np.array(lengths)
     pools = shuffled_pools(lengths, limit, np.random.default_rng(0))
-    for groups in (pools, by_two_lengths(lengths, lengths[::-1], limit)):
+    batches, longer = by_two_lengths(lengths, lengths[::-1], limit), np.maximum(lengths, lengths[::-1])
+    for groups in (pools, batches):
         assert sorted(np.concatenate(groups)) == list(range(len(lengths)))
+    assert all(len(batch) == 1 or len(batch) * longer[batch].max() <= limit for batch in batches)

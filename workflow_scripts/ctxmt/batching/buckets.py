@@ -24,11 +24,20 @@ def by_length(lengths: NDArray[np.integer], limit: int) -> list[Indices]:
     return cut(lengths.argsort(kind="stable"), lengths, limit)
 
 
+def _halved(order: Indices, sizes: NDArray[np.integer], limit: int) -> list[Indices]:
+    """Halve `order` until each part, padded, is within the limit."""
+    if len(order) == 1 or len(order) * sizes[order].max() <= limit:
+        return [order]
+    return [part for half in np.array_split(order, 2) for part in _halved(half, sizes, limit)]
+
+
 def by_two_lengths(first: NDArray[np.integer], second: NDArray[np.integer], limit: int) -> list[Indices]:
     """Bands of like first lengths, each cut by the second, so that neither side is padded much."""
-    bands = cut(first.argsort(kind="stable"), np.maximum(first, second), 3 * limit)
-    thirds = (np.array_split(band[second[band].argsort(kind="stable")], 3) for band in bands)
-    return [batch for three in thirds for batch in three if len(batch)]
+    sizes = np.maximum(first, second)
+    bands = cut(first.argsort(kind="stable"), sizes, 3 * limit)
+    return [
+        batch for band in bands for batch in _halved(band[second[band].argsort(kind="stable")], sizes, limit)
+    ]
 
 
 def shuffled_pools(sizes: NDArray[np.integer], limit: int, generator: np.random.Generator) -> list[Indices]:

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ctxmt.evaluation import trials
+    from ctxmt.evaluation import trials, vectors
     from ctxmt.settings.evaluation import Bleu, Trial
 
     trial = Trial.parse(args.settings)
@@ -34,4 +34,4 @@ def run(args: Namespace) -> None:
                 translator, args.inputs[0], args.penalties, Bleu.parse(args.bleu), args.output
             )
         case "vectors":
-            trials.sentence_vectors(translator, args.inputs[0], args.output)
+            vectors.sentence_vectors(translator, args.inputs[0], args.output)

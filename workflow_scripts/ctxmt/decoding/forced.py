@@ -40,7 +40,7 @@ def token_log_probabilities(model: Model, items: Sequence[Item]) -> list[list[Sc
     ]
     trees = [grow(row, model.vocabulary.start) for row in rows]
     lengths = np.array([len(tree.inputs) for tree in trees]), np.array([len(row.source) for row in rows])
-    tokens, chunk = (32_000, 8192) if model.device.type == "cuda" else (700 * torch.get_num_threads(), 256)
+    tokens, chunk = (32_000, 8192) if model.device.type == "cuda" else (1000 * torch.get_num_threads(), 256)
     found: list[list[Scores]] = [[] for _ in rows]
     for batch in by_two_lengths(*lengths, tokens):
         forest = collate_trees([trees[index] for index in batch])

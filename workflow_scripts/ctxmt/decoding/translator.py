@@ -137,29 +137,23 @@ class Translator:
 
     def score(self, examples: Sequence[Example], context: TestContext = "true") -> list[list[float]]:
         """Each candidate's loss: minus its mean log-probability a token, the end token included."""
-        distinct = [list(dict.fromkeys(example.candidates)) for example in examples]
-        encoded = iter(self.pipeline.target.encode([text for texts in distinct for text in texts]))
-        items = self.items(Passages.of_examples(examples, self.model.options), context)
-        items = [
-            item._replace(targets=tuple(next(encoded) for _ in texts))
-            for item, texts in zip(items, distinct, strict=True)
-        ]
+        encoded = iter(self.pipeline.target.encode([text for one in examples for text in one.candidates]))
+        items, copies = [], []
+        for item, example in zip(
+            self.items(Passages.of_examples(examples, self.model.options), context), examples, strict=True
+        ):
+            # Candidates with the same ids are scored once, so that rounding cannot break their tie.
+            candidates = [tuple(next(encoded).tolist()) for _ in example.candidates]
+            distinct = list(dict.fromkeys(candidates))
+            items.append(item._replace(targets=tuple(np.array(ids, np.int32) for ids in distinct)))
+            copies.append([distinct.index(ids) for ids in candidates])
         losses = _mean_losses(self.model, items)
         if self.model.backbone.output_weight.dtype != torch.float32:
-            close = [
-                number
-                for number, (example, texts, values) in enumerate(
-                    zip(examples, distinct, losses, strict=True)
-                )
-                if _is_close(values, texts.index(example.candidates[example.correct]))
-            ]
+            close = [n for n, one in enumerate(examples) if _is_close(losses[n], copies[n][one.correct])]
             again = _mean_losses(self._exact, [items[number] for number in close]) if close else []
             for number, values in zip(close, again, strict=True):
                 losses[number] = values
-        return [
-            [float(values[texts.index(candidate)]) for candidate in example.candidates]
-            for example, texts, values in zip(examples, distinct, losses, strict=True)
-        ]
+        return [values[places].tolist() for values, places in zip(losses, copies, strict=True)]
 
 
 def _mean_losses(model: Model, items: list[Item]) -> list[Scores]:

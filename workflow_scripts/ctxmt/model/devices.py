@@ -27,6 +27,8 @@ def pick_device() -> torch.device:
     if not torch.cuda.is_available():
         _tune_memory()
         return torch.device("cpu")
+    # cuDNN's attention builds a plan for each shape, and nearly every batch and beam step has a new one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
     return torch.device("cuda", torch.cuda.current_device())
 

@@ -128,18 +128,23 @@ class Feed(Dataset[Update]):
     def _loaded(self, steps: range) -> Iterator[Update]:
         """For a GPU, workers build the next batches in pinned memory while it computes."""
         if self.model.device.type != "cuda":
-            return map(self.__getitem__, steps)
-        return iter(
-            DataLoader(
-                self,
-                None,
-                sampler=steps,
-                num_workers=3,
-                pin_memory=True,
-                collate_fn=_unchanged,
-                worker_init_fn=_outlast_sigterm,
-            )
+            yield from map(self.__getitem__, steps)
+            return
+        loader = DataLoader(
+            self,
+            None,
+            sampler=steps,
+            num_workers=3,
+            pin_memory=True,
+            collate_fn=_unchanged,
+            worker_init_fn=_outlast_sigterm,
+            multiprocessing_context="fork",  # any other would pickle the model and the corpus
         )
+        loaded: Any = iter(loader)
+        try:
+            yield from loaded
+        finally:  # workers that ignore SIGTERM would make a failed job hang as it exits
+            loaded._shutdown_workers()
 
 
 def _unchanged(update: Any) -> Any:

@@ -5,7 +5,7 @@ import torch
 
 from ctxmt.batching.buckets import by_length
 from ctxmt.batching.context import MISSING, Indices
-from ctxmt.batching.items import Lookup
+from ctxmt.batching.items import NOTHING, Item, Lookup, look_up
 from ctxmt.batching.tensors import Padded, move, pad
 from ctxmt.model.architectures.sentence import Model
 
@@ -16,7 +16,8 @@ class Pool:
     @torch.no_grad()
     def __init__(self, model: Model, sources: Lookup, rows: Indices) -> None:
         self.rows = np.setdiff1d(rows, MISSING)
-        sentences = [sources[row][-model.shape.max_length :] for row in self.rows.tolist()]
+        as_context = Item(NOTHING, source_context=look_up(sources, self.rows.tolist()))
+        sentences = model.arrange(as_context).source_context
         prompt, device = model.vocabulary.prompt, model.device
         lengths = np.array([len(prompt) + len(ids) for ids in sentences])
         self.starts = lengths.cumsum() - lengths
