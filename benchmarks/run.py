@@ -22,7 +22,10 @@ from ctxmt.suites import read_examples, write_examples
 
 HERE = Path(__file__).parent
 PEERS = Path(".venv-peers")
+# eole imports aiohttp without asking for it.
 PACKAGES = ["torch==2.13.0", "ctranslate2", "eole", "aiohttp", "transformers", "sacremoses", "sentencepiece"]
+# Under recent versions of click, the command's `-x` no longer turns escaping off.
+MOSES = 'from sacremoses.cli import cli; cli(default_map={"tokenize": {"xml_escape": False}})'
 ENCODE = """
 import sys, sentencepiece
 lines, model = sys.stdin.read().splitlines(), sentencepiece.SentencePieceProcessor(sys.argv[1])
@@ -161,9 +164,7 @@ class Bench:
         )
         theirs, same = 0.0, []
         for column, language in ((1, "en"), (2, "fr")):
-            moses = (
-                f"{self.python} -m sacremoses -q -l {language} -j {self.threads} tokenize -x > {folder}/moses"
-            )
+            moses = f"{self.python} -c '{MOSES}' -q -l {language} -j {self.threads} tokenize > {folder}/moses"
             theirs += seconds(["sh", "-c", moses], "".join(f"{row[column]}\n" for row in rows).encode())
             theirs += seconds(
                 [self.python, "-c", ENCODE, folder / "bpe/source.spm", self.threads],
