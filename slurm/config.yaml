@@ -12,6 +12,7 @@ set-resources:
   focus: *gpu
   score: *gpu
   score_dev_suite: *gpu
+  embed_sentences: *gpu
   sweep_length_penalty: *gpu
   translate: *gpu
 # -----------------------------------------------------------------------
