@@ -15,7 +15,7 @@ rule focus:
     resources:
         **jobs.resources(memory=8000, minutes=120, gpus=1),
     params:
-        settings=lambda wc: plan.pairs[wc.pair].focus[wc.focus].as_json(),
+        settings=lambda wc: plan.focus(wc.pair, wc.focus, wc.part),
         code=jobs.code("cli.focus"),
     shell:
         "ctxmt focus {input.ids:q} --model {input.model:q} --pronouns {input.pronouns:q}"

@@ -11,6 +11,7 @@ pairs:
     dev_suite: [ted-enfr-tst2016, {corpus: europarl-enfr-train, share: [0, 0.06]}]
     tests: {tst2017: ted-enfr-tst2017}
     contrastive: [pronouns-enfr-extracted]
+    recipes: {focused: {contrast: true, residual_penalty: 8}}
   en-de:
     data:
       low:
@@ -26,7 +27,8 @@ pairs:
     dev_suite: [ted-ende-tst2016, {corpus: wmt-news-ende, share: [0, 0.15]}]
     tests: {tst2015: ted-ende-tst2015}
     contrastive: [contrapro-extracted]
-    recipes: {focused: {max_updates: 400}}
+    focus: {pronouns: {within: 8}}
+    recipes: {focused: {max_updates: 480}}
 
 pretrained: google-t5/t5-small
 tokeniser: none
@@ -34,7 +36,7 @@ data:
   low: {unseen: true, cleaning: {max_tokens: 40, max_ratio: 2.5}}
 
 focus:
-  pronouns: {balance: true}
+  pronouns: {within: 5, balance: true, taught: 8000, ordinary: 0.15}
 recipes:
   focused:
     schedule: linear
@@ -42,11 +44,12 @@ recipes:
     warmup: 30
     label_smoothing: 0
     batch_sentences: 32
-    max_updates: 1000
+    max_updates: 560
     patience: 100
-    residual_penalty: 0.3
-  context: {schedule: linear, rate: 0.001, warmup: 50, batch_tokens: 700, max_updates: 600}
-  tune: {schedule: exponential, rate: 0.0002, batch_tokens: 700, max_updates: 200}
+    average_last: 1
+    residual_penalty: 4
+  context: {schedule: linear, rate: 0.001, warmup: 50, batch_tokens: 700, max_updates: 256}
+  tune: {schedule: exponential, rate: 0.0002, batch_tokens: 700, max_updates: 64}
 
 models:
   k0: {}
@@ -65,5 +68,9 @@ models:
     remark: not trained
     architecture: {kind: concat, context: 1, target_context: true, separator: false}
     contexts: [shuffled]
+
+translate_all_contexts: false
+generative: true
+generative_sample: 500
 
 machine: {threads: 2}

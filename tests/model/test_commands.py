@@ -96,3 +96,13 @@ def test_an_output_never_replaces_an_input(ctxmt, toy, tmp_path):
     (path := tmp_path / "in.txt").write_text("lamp falls\n")
     assert "would replace an input" in ctxmt("translate", toy.k0, path, "-o", path, fails=True)
     assert path.read_text() == "lamp falls\n"
+
+
+def test_generative_accuracy_on_a_sample_of_a_suite(ctxmt, toy, tmp_path):
+    path, labels = tmp_path / "suite.jsonl", ["--pair", "en-de", "--model", "k0", "--seed", 0]
+    write_examples(path, suite())
+    ctxmt("evaluate", "translate", toy.k0, path, "--settings", '{"sample": 6}', "-o", tmp_path / "made")
+    assert len((tmp_path / "made/suite.jsonl.true.txt").read_text().splitlines()) == 6
+    ctxmt("measure", "translations", tmp_path / "made", path, *labels, "-o", tmp_path / "rows.tsv")
+    # The sample has each noun once, and a model without context always gives the same pronoun.
+    assert "generative_accuracy\tall\t33.3" in (tmp_path / "rows.tsv").read_text()

@@ -7,10 +7,13 @@ from ctxmt.decoding.translator import Translator
 from ctxmt.documents import Row, write_rows
 from ctxmt.evaluation.contrastive import is_right
 from ctxmt.files import WORKFLOW
+from ctxmt.settings.training import Training
 from ctxmt.suites import read_examples
 from ctxmt.text.pronouns import PronounFinder
 from ctxmt.text.store import TokenStore, write_store
-from toy import ARCHITECTURES, rows, suite
+from ctxmt.training.feed import Feed
+from ctxmt.training.learner import Objective
+from toy import ARCHITECTURES, NOUNS, rows, suite
 
 
 @pytest.mark.parametrize(
@@ -79,3 +82,63 @@ def test_a_rule_made_suite_says_so(ctxmt, tmp_path):
     assert "rule-made" in ctxmt("contrastive", tmp_path / "suite.jsonl", "--scores", tmp_path / "scores")
     error = ctxmt("suite", "build", tmp_path / "dev.tsv", "--pair", "en-it", "-o", tmp_path / "x", fails=True)
     assert "no pronouns for 'it'" in error
+
+
+def test_a_rule_made_suite_prefers_early_pronouns(ctxmt, tmp_path):
+    pairs = [
+        ("A car.", "Une auto."),
+        ("The door, it is red.", "La porte, elle est rouge."),
+        ("It is.", "Elle l'est."),
+    ]
+    write_rows(tmp_path / "dev.tsv", [Row("a", *pair) for pair in pairs])
+    ctxmt(
+        "suite", "build", tmp_path / "dev.tsv", "--pair", "en-fr", "--most", 1, "-o", tmp_path / "suite.jsonl"
+    )
+    assert [example.source for example in read_examples(tmp_path / "suite.jsonl")] == ["It is."]
+
+
+def test_within_leaves_late_pronouns_out(ctxmt, toy, tmp_path):
+    pairs = [("it falls", "es fällt"), ("lamp falls it burns", "Lampe fällt sie brennt")]
+    write_store([Row("a", *pair) for pair in pairs], toy.pipeline, tmp_path / "ids")
+    ctxmt(
+        "focus", tmp_path / "ids", "--model", toy.k0, "--settings", '{"within": 2}', "-o", tmp_path / "early"
+    )
+    assert TokenStore(tmp_path / "early").weights.lengths.astype(bool).tolist() == [True, False]
+
+
+def test_contrast_tells_only_the_pronouns_apart(ctxmt, toy, tmp_path):
+    store = focus(ctxmt, toy, tmp_path / "ids", ordinary=0.2)
+    assert {toy.pipeline.target.pieces[token] for token in store.selected_tokens()} == {"▁er", "▁sie", "▁es"}
+    training = Training.parse({"recipe": {"label_smoothing": 0, "precision": "fp32", "contrast": True}})
+    model = Translator(toy.k0, "fp32").model
+    model.backbone.output_weight.mul_(0.3)  # so that other words matter
+    feed = Feed(store, model, training, 0, 1)
+    feed.start_epoch(0)
+    (batch,) = feed[0].passes
+    inputs, targets = batch
+    scores = model.backbone.log_probabilities(model.predicting_states(model.encode(inputs), targets))
+    totals = scores[:, store.selected_tokens()].logsumexp(1) * (targets.weights == 1)
+    expected = targets.weights @ (totals - scores.gather(1, targets.labels[:, None])[:, 0])
+    assert float(Objective(model, training.recipe)(batch)[0]) == pytest.approx(float(expected), rel=1e-4)
+
+
+def test_taught_examples_bring_nouns_that_no_real_pronoun_follows(ctxmt, toy, tmp_path):
+    joining = ARCHITECTURES["concat22"] | {"separator": False}
+    teacher = toy.train(tmp_path / "teacher", architecture=joining)
+    apart = [row._replace(document=str(number)) for number, row in enumerate(rows(600, 2))]
+    write_store(
+        [row for row in apart if row.document < "2" or not row.source.startswith("it")],
+        toy.pipeline,
+        tmp_path / "apart",
+    )
+    settings = json.dumps({"taught": 1000})
+    ctxmt("focus", tmp_path / "apart", "--model", teacher, "--settings", settings, "-o", tmp_path / "ids")
+    store, decode = TokenStore(tmp_path / "ids"), toy.pipeline.target.decode
+    genders = {noun: pronoun for _, noun, pronoun in NOUNS}
+    added = [
+        (decode(store.targets[row - 1]).split()[0], decode(store.targets[row]))
+        for row in np.flatnonzero(store.positions)
+    ]
+    right = [genders[noun] == pronoun for noun, pronoun in added if noun in genders]
+    assert len(right) > 200
+    assert np.mean(right) > 0.95

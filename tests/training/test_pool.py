@@ -1,10 +1,11 @@
+import numpy as np
 import pytest
 import torch
 
 from ctxmt.model.architectures import build
 from ctxmt.settings.model import Network
 from ctxmt.settings.training import Training
-from ctxmt.text.store import TokenStore
+from ctxmt.text.store import TokenStore, write_weighted
 from ctxmt.training.feed import Feed
 from ctxmt.training.learner import Learner
 from toy import ARCHITECTURES, SHAPE
@@ -22,8 +23,31 @@ def test_pooled_states_give_the_same_loss_as_fresh_ones(toy, name, prompt):
     objective = Learner(model.requires_grad_(), training.recipe, frozen=True).objective
     feed = Feed(TokenStore(toy.folder / "train"), model, training, 0, 1)
     feed.start_epoch(0)
-    assert feed.pools[2 * 28] is not feed.pools[2 * 38]
+    assert feed.members[2 * 28] is not feed.members[2 * 38]
     for step, update in zip(range(28, 39), feed.updates(28), strict=False):
         for pooled, fresh in zip(update.passes, feed[step].passes, strict=True):
             assert pooled.inputs.source_context.states is not None
             torch.testing.assert_close(objective(pooled), objective(fresh))
+
+
+@pytest.mark.parametrize("context", [0, 2])
+def test_focused_sentences_are_encoded_once_for_all_epochs(toy, tmp_path, context):
+    weights = {row: np.ones(2, np.float32) for row in range(1, 80, 2)}
+    write_weighted(TokenStore(toy.folder / "train"), weights, 0.1, [], tmp_path / "ids")
+    architecture, recipe = (
+        {"kind": "residual", "context": context},
+        {"batch_sentences": 8, "precision": "fp32"},
+    )
+    training = Training.parse({"architecture": architecture, "recipe": recipe, "frozen": True})
+    network = Network(backbone=SHAPE, architecture=training.architecture, vocabulary=toy.pipeline.vocabulary)
+    model, calls = build(network), []
+    torch.nn.init.normal_(model.feed_forward.contract.weight)
+    objective = Learner(model, training.recipe, frozen=True).objective
+    feed = Feed(TokenStore(tmp_path / "ids"), model, training, 0, 1)
+    feed.start_epoch(0)
+    next(feed.updates())
+    feed.start_epoch(1)
+    model.backbone.encoder.register_forward_hook(lambda *_: calls.append(1))
+    pooled = [objective(update.passes[0]) for update in feed.updates()]
+    assert not calls
+    torch.testing.assert_close(pooled, [objective(feed[step].passes[0]) for step in range(len(feed))])

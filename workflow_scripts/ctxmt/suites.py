@@ -70,3 +70,8 @@ def parse_examples(lines: Iterable[str], path: str) -> list[Example]:
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:
     write_lines(path, (example.model_dump_json(exclude_none=True) for example in examples))
+
+
+def evenly_spaced(examples: list[Example], count: int | None) -> list[Example]:
+    count = min(count or len(examples), len(examples))
+    return [examples[number * len(examples) // count] for number in range(count)]

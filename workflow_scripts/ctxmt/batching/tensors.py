@@ -27,11 +27,21 @@ class Inputs(NamedTuple):
     target_context: Padded
 
 
+class Contrast(NamedTuple):
+    """Tokens whose loss only tells a few choices apart."""
+
+    choices: Tensor
+    tokens: Tensor  # indices in `Targets.labels`
+    labels: Tensor  # indices in `choices`
+    weights: Tensor
+
+
 class Targets(NamedTuple):
     inputs: Tensor  # [batch, length]: the start token, the prefix and the target but its end
     places: Tensor  # [tokens]: the flat indices in `inputs` whose predictions count
     labels: Tensor  # [tokens]
     weights: Tensor  # [tokens]
+    contrast: Contrast | None = None
 
 
 def pad(sentences: Sequence[Ids], prompt: Sequence[int] = ()) -> Padded:

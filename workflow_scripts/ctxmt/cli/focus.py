@@ -16,16 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ctxmt.settings.focus import Focus
-    from ctxmt.text.pipeline import Pipeline
-    from ctxmt.text.pronouns import PronounFinder
-    from ctxmt.text.store import TokenStore, write_weighted
-    from ctxmt.training.focus import select_pronouns, select_surprises, weigh
+    from ctxmt.text.store import TokenStore
+    from ctxmt.training.focus import write_focused
 
-    settings, store, pipeline = Focus.parse(args.settings), TokenStore(args.ids), Pipeline(args.model)
-    if settings.selector == "pronouns":
-        selection = select_pronouns(
-            store, pipeline, PronounFinder(args.pronouns, pipeline.pair), settings.balance
-        )
-    else:
-        selection = select_surprises(store, args.model, settings)
-    write_weighted(store, weigh(store, selection, settings), args.output)
+    write_focused(TokenStore(args.ids), args.model, args.pronouns, Focus.parse(args.settings), args.output)

@@ -57,7 +57,7 @@ def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help="held-out documents, in the corpus format")
     add_pair(parser)
     add_pronouns(parser)
-    parser.add_argument("--most", type=positive, default=500, metavar="N", help="examples a pronoun (500)")
+    parser.add_argument("--most", type=positive, default=200, metavar="N", help="examples a pronoun (200)")
     add_output(parser)
 
 

@@ -11,8 +11,9 @@ from torch import Tensor
 
 from ctxmt.batching.buckets import by_length
 from ctxmt.batching.items import Item
-from ctxmt.batching.tensors import collate_inputs, move, pad
+from ctxmt.batching.tensors import collate_inputs, move
 from ctxmt.model.architectures.sentence import Model
+from ctxmt.model.devices import capacity
 from ctxmt.model.transformer import Cache
 from ctxmt.settings.evaluation import Search
 from ctxmt.text.pipeline import Ids
@@ -44,45 +45,55 @@ def _top(values: Tensor, count: int) -> tuple[Tensor, Tensor]:
     return top, chosen.gather(1, within // _BLOCK) * _BLOCK + within % _BLOCK
 
 
+def _right_aligned(margins: Tensor, length: int, new: int) -> tuple[Tensor, Tensor]:
+    """The layout of rows that begin with `margins` of padding, for their last `new` tokens."""
+    keys = torch.arange(length, device=margins.device)
+    places, queries = keys - margins[:, None], keys[-new:, None]
+    visible = ((places[:, None] >= 0) & (keys < queries)) | (keys == queries)
+    return places.clamp(min=0), visible[:, None]
+
+
 def _search_batch(model: Model, items: list[Item], limits: Ids, beam: int) -> list[list[Hypothesis]]:
     vocabulary, device = model.vocabulary, model.device
     memory, cache = model.encode(move(collate_inputs(items, vocabulary), device)), Cache()
-    prefixes = pad([item.prefix for item in items])
-    last_steps = prefixes.lengths + limits - 1
+    given = 1 + max(len(item.prefix) for item in items)
+    margins = np.array([given - 1 - len(item.prefix) for item in items])
     finished: list[list[Hypothesis]] = [[] for _ in items]
 
     # The bookkeeping is small, so it lives in NumPy. Every sentence starts with a single row.
     active = np.arange(len(items))
     scores = np.zeros((len(items), 1), np.float32)
-    tokens = np.full((len(items), 1), vocabulary.start)
-    for step in range(last_steps.max() + 1):
-        states = model.decode(torch.from_numpy(tokens[:, -1:]).to(device), memory, cache)
-        log_probabilities = model.backbone.log_probabilities(states[:, 0])
+    # Prefixes end in the same column, so that the first step reads them all.
+    tokens = np.full((len(items), given), vocabulary.start)
+    tokens[np.arange(given) > margins[:, None]] = np.concatenate([item.prefix for item in items])
+    for step in range(limits.max()):
+        new = torch.from_numpy(tokens[:, cache.length :]).to(device)
+        if given > 1:
+            of_rows = torch.from_numpy(margins[active].repeat(scores.shape[1])).to(device)
+            memory.layout = _right_aligned(of_rows, tokens.shape[1], new.shape[1])
+        log_probabilities = model.backbone.log_probabilities(model.decode(new, memory, cache)[:, -1])
         ending = log_probabilities[:, vocabulary.end].float().cpu().numpy().reshape(scores.shape).copy()
         log_probabilities[:, list(vocabulary.banned)] = -math.inf
         top, indices = _top(log_probabilities, beam + 1)
         gains = top.float().cpu().numpy().reshape(*scores.shape, -1)
         choices = indices.cpu().numpy().reshape(gains.shape)
 
-        # A prefix is given, a translation is never empty, and at the limit it must end.
-        given, cut = prefixes.lengths[active] > step, last_steps[active] == step
-        gains[(prefixes.lengths[active] == step)[:, None, None] & (choices == vocabulary.end)] = -math.inf
-        gains[given | cut] = -math.inf
+        # A translation is never empty, and at the limit it must end.
+        if step == 0:
+            gains[choices == vocabulary.end] = -math.inf
+        cut = limits[active] == step + 1
+        gains[cut] = -math.inf
         gains[cut, :, 0], choices[cut, :, 0] = ending[cut], vocabulary.end
-        if given.any():
-            gains[given, :, 0], choices[given, :, 0] = 0, prefixes.ids.numpy()[active[given], step, None]
 
         totals = (scores[..., None] + gains).reshape(len(active), -1)
         ranks = np.argsort(-totals, kind="stable")
         totals = np.take_along_axis(totals, ranks, 1)
         choices = np.take_along_axis(choices.reshape(ranks.shape), ranks, 1)
         parents = ranks // gains.shape[2] + np.arange(len(active))[:, None] * scores.shape[1]
-        ends = (choices == vocabulary.end) & ~given[:, None]
+        ends = choices == vocabulary.end
         for row, rank in np.argwhere((ends & np.isfinite(totals))[:, :beam]):
             if len(found := finished[active[row]]) < beam:
-                ids = np.append(
-                    tokens[parents[row, rank], 1 + prefixes.lengths[active[row]] :], vocabulary.end
-                )
+                ids = np.append(tokens[parents[row, rank], given:], vocabulary.end)
                 found.append(Hypothesis(ids, float(totals[row, rank]), bool(cut[row])))
 
         going = np.flatnonzero(~cut & [len(finished[index]) < beam for index in active])
@@ -108,9 +119,7 @@ def search(
     arranged = [model.arrange(item) for item in items]
     lengths = np.array([len(item.source) for item in arranged])
     results: list[list[Hypothesis]] = [[] for _ in items]
-    for batch in by_length(
-        lengths + 10, (100_000 if model.device.type == "cuda" else 12_000) // settings.beam
-    ):
+    for batch in by_length(lengths + 10, capacity(model.device).searching // settings.beam):
         found = _search_batch(model, [arranged[index] for index in batch], limits[batch], settings.beam)
         for index, hypotheses in zip(batch, found, strict=True):
             results[index] = hypotheses

@@ -12,22 +12,22 @@ from ctxmt.batching.items import Item
 from ctxmt.batching.tensors import collate_inputs, move
 from ctxmt.batching.trees import Forest, collate_trees, grow
 from ctxmt.model.architectures.sentence import Model
+from ctxmt.model.devices import capacity
 
 Scores = NDArray[np.float64]
 _MOST_BRANCHES = 8  # attention grows with the square of a row's length
 
 
-def _score(model: Model, items: list[Item], forest: Forest, chunk: int) -> Scores:
+def _score(model: Model, items: list[Item], forest: Forest) -> Scores:
     forest = move(forest, model.device)
     memory = model.encode(move(collate_inputs(items, model.vocabulary), model.device))
     states = model.decode(forest.inputs, replace(memory, layout=(forest.depths, forest.visible)))
     needed, rows = np.unique(forest.predictors, return_inverse=True)
-    scores = np.empty(len(rows))
+    chunk, scores = capacity(model.device).logits, states.new_empty(len(rows))
     for number, part in enumerate(torch.split(states.flatten(0, 1)[needed], chunk)):
-        here = rows // chunk == number
-        picked = model.backbone.log_probabilities(part)[rows[here] % chunk, forest.labels[here]]
-        scores[here] = picked.float().cpu().numpy()
-    return scores
+        here = np.flatnonzero(rows // chunk == number)
+        scores[here] = model.backbone.log_probabilities(part)[rows[here] % chunk, forest.labels[here]]
+    return scores.cpu().double().numpy()
 
 
 @torch.inference_mode()
@@ -40,11 +40,10 @@ def token_log_probabilities(model: Model, items: Sequence[Item]) -> list[list[Sc
     ]
     trees = [grow(row, model.vocabulary.start) for row in rows]
     lengths = np.array([len(tree.inputs) for tree in trees]), np.array([len(row.source) for row in rows])
-    tokens, chunk = (32_000, 8192) if model.device.type == "cuda" else (1000 * torch.get_num_threads(), 256)
     found: list[list[Scores]] = [[] for _ in rows]
-    for batch in by_two_lengths(*lengths, tokens):
+    for batch in by_two_lengths(*lengths, capacity(model.device).scoring):
         forest = collate_trees([trees[index] for index in batch])
-        scores, start = _score(model, [rows[index] for index in batch], forest, chunk), 0
+        scores, start = _score(model, [rows[index] for index in batch], forest), 0
         for index in batch:
             for target in rows[index].targets:
                 found[index].append(scores[start : start + len(target)])

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from ctxmt.batching.context import MISSING
+from ctxmt.batching.context import MISSING, Indices
 from ctxmt.batching.items import NOTHING, Item, look_up
 from ctxmt.decoding.beam import Hypothesis, best, search
 from ctxmt.decoding.forced import Scores, token_log_probabilities
@@ -68,20 +68,17 @@ class Translator:
                 raise SentenceTooLong(passages.sources[row], len(sources[row]))
         return sources
 
+    def _with_given_context(self, passages: Passages, context: TestContext) -> list[Item]:
+        """Each row's source and context, with the context's references if the model reads them."""
+        whole, indices = passages.with_context(context, self.model.options, self.pool)
+        targets = self.pipeline.target.encode(whole.targets) if self.model.options.reads_targets else []
+        return _items(self._sources(whole), targets, whole.rows, indices)
+
     def items(self, passages: Passages, context: TestContext) -> list[Item]:
-        """Each row with its reference, and with the references of its context if the model reads them."""
-        passages, indices = passages.with_context(context, self.model.options, self.pool)
-        sources, reads_targets = self._sources(passages), self.model.options.reads_targets
-        targets = self.pipeline.target.encode(passages.targets)
-        return [
-            Item(
-                sources[row],
-                (targets[row],),
-                look_up(sources, around),
-                look_up(targets, around) if reads_targets else (),
-            )
-            for row, around in zip(passages.rows, indices.tolist(), strict=True)
-        ]
+        """Each row with its reference as its target."""
+        references = self.pipeline.target.encode([passages.targets[row] for row in passages.rows])
+        items = self._with_given_context(passages, context)
+        return [item._replace(targets=(ids,)) for item, ids in zip(items, references, strict=True)]
 
     def hypotheses(self, passages: Passages, context: TestContext = "true") -> list[list[Hypothesis]]:
         """A model that reads target context gets its own output wherever a context sentence is a row too."""
@@ -103,15 +100,7 @@ class Translator:
         with tqdm(total=len(rows), unit="sentence", disable=None, delay=2) as bar:
             for wave in range(waves.max(initial=-1) + 1):
                 numbers = np.flatnonzero(waves == wave)
-                items = [
-                    Item(
-                        sources[row],
-                        (),
-                        look_up(sources, around),
-                        look_up(targets, around) if targets else (),
-                    )
-                    for row, around in zip(rows[numbers], indices[numbers].tolist(), strict=True)
-                ]
+                items = _items(sources, targets, rows[numbers].tolist(), indices[numbers])
                 for number, found in zip(
                     numbers.tolist(), search(self.model, items, self.search, bar.update), strict=True
                 ):
@@ -138,10 +127,8 @@ class Translator:
     def score(self, examples: Sequence[Example], context: TestContext = "true") -> list[list[float]]:
         """Each candidate's loss: minus its mean log-probability a token, the end token included."""
         encoded = iter(self.pipeline.target.encode([text for one in examples for text in one.candidates]))
-        items, copies = [], []
-        for item, example in zip(
-            self.items(Passages.of_examples(examples, self.model.options), context), examples, strict=True
-        ):
+        passages, items, copies = Passages.of_examples(examples, self.model.options), [], []
+        for item, example in zip(self._with_given_context(passages, context), examples, strict=True):
             # Candidates with the same ids are scored once, so that rounding cannot break their tie.
             candidates = [tuple(next(encoded).tolist()) for _ in example.candidates]
             distinct = list(dict.fromkeys(candidates))
@@ -154,6 +141,13 @@ class Translator:
             for number, values in zip(close, again, strict=True):
                 losses[number] = values
         return [values[places].tolist() for values, places in zip(losses, copies, strict=True)]
+
+
+def _items(sources: list[Ids], targets: list[Ids], rows: list[int], context: Indices) -> list[Item]:
+    return [
+        Item(sources[row], (), look_up(sources, around), look_up(targets, around) if targets else ())
+        for row, around in zip(rows, context.tolist(), strict=True)
+    ]
 
 
 def _mean_losses(model: Model, items: list[Item]) -> list[Scores]:

@@ -10,7 +10,7 @@ from ctxmt.evaluation.quality import quality
 from ctxmt.files import read_lines, write_json
 from ctxmt.records import Labeller, Metric, outputs_for, write_metrics
 from ctxmt.settings.evaluation import Bleu
-from ctxmt.suites import read_examples
+from ctxmt.suites import evenly_spaced, read_examples
 
 
 def measure_translations(
@@ -22,9 +22,8 @@ def measure_translations(
         for context, path in outputs_for(source, folder).items():
             translations = list(read_lines(path))
             if source.suffix == ".jsonl":
-                judged = [
-                    pair for pair in zip(read_examples(source), translations, strict=True) if pair[0].pronoun
-                ]
+                examples = evenly_spaced(read_examples(source), len(translations))
+                judged = [pair for pair in zip(examples, translations, strict=True) if pair[0].pronoun]
                 subsets = breakdown(
                     [pair[0] for pair in judged], [has_right_pronoun(*pair) for pair in judged]
                 )

@@ -17,7 +17,7 @@ from ctxmt.files import atomic, checksum, write_json, write_lines
 from ctxmt.model.folder import WEIGHTS
 from ctxmt.provenance import code_digest, digest
 from ctxmt.settings.evaluation import Bleu, TestContext, Trial
-from ctxmt.suites import read_examples
+from ctxmt.suites import evenly_spaced, read_examples
 
 _POOL_SIZE = 5000
 
@@ -32,13 +32,18 @@ def open_model(folder: Path, trial: Trial, sweep: Path | None, pool: Path | None
 
 
 def _in_shards(
-    translator: Translator, inputs: Iterable[Path], shards: dict[str, Callable[[Path], None]], output: Path
+    translator: Translator,
+    inputs: Iterable[Path],
+    shards: dict[str, Callable[[Path], None]],
+    trial: Trial,
+    output: Path,
 ) -> None:
     """Write each file in turn. Finished ones wait beside the output, so a stopped job loses only one."""
     files = (translator.folder / WEIGHTS, *inputs)
     key = digest(
         *map(checksum, files),
         *shards,
+        trial,
         translator.search,
         translator.model.network,
         translator.pool,
@@ -56,9 +61,9 @@ def _in_shards(
     shutil.rmtree(waiting)
 
 
-def _passages(translator: Translator, path: Path) -> Passages:
+def _passages(translator: Translator, path: Path, sample: int | None = None) -> Passages:
     if path.suffix == ".jsonl":
-        return Passages.of_examples(read_examples(path), translator.model.options)
+        return Passages.of_examples(evenly_spaced(read_examples(path), sample), translator.model.options)
     return Passages.of_documents(list(read_corpus(path)))
 
 
@@ -66,14 +71,15 @@ def translate_all(translator: Translator, inputs: Sequence[Path], trial: Trial, 
     """Suites are large, so they are translated with the true context only."""
 
     def translate(source: Path, context: TestContext, path: Path) -> None:
-        write_lines(path, translator.read_out(translator.hypotheses(_passages(translator, source), context)))
+        passages = _passages(translator, source, trial.sample)
+        write_lines(path, translator.read_out(translator.hypotheses(passages, context)))
 
     shards: dict[str, Callable[[Path], None]] = {
         f"{path.name}.{context}.txt": partial(translate, path, context)
         for path in inputs
         for context in (("true",) if path.suffix == ".jsonl" else trial.contexts)
     }
-    _in_shards(translator, inputs, shards, output)
+    _in_shards(translator, inputs, shards, trial, output)
 
 
 def score_all(translator: Translator, inputs: Sequence[Path], trial: Trial, output: Path) -> None:
@@ -97,7 +103,7 @@ def score_all(translator: Translator, inputs: Sequence[Path], trial: Trial, outp
                 score_references,
             )
         shards |= {f"{path.name}.{context}.txt": partial(score, path, context) for context in contexts}
-    _in_shards(translator, inputs, shards, output)
+    _in_shards(translator, inputs, shards, trial, output)
 
 
 def sweep_penalties(

@@ -1,8 +1,9 @@
-"""Where and in which precision a model runs."""
+"""Where a model runs, in which precision, and on how much at a time."""
 
 import ctypes
 import os
 import platform
+from typing import NamedTuple
 
 import torch
 
@@ -42,6 +43,21 @@ def pick_type(precision: Precision, device: torch.device) -> torch.dtype:
     else:
         native = torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+class Capacity(NamedTuple):
+    """How many tokens a device takes at a time. A CPU wants them to stay in its caches."""
+
+    encoding: int
+    scoring: int
+    searching: int  # source tokens times beams
+    logits: int
+
+
+def capacity(device: torch.device) -> Capacity:
+    if device.type == "cuda":
+        return Capacity(encoding=32_000, scoring=32_000, searching=100_000, logits=8192)
+    return Capacity(encoding=1500, scoring=1000 * torch.get_num_threads(), searching=12_000, logits=512)
 
 
 def describe(device: torch.device) -> str:

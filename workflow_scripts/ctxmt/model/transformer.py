@@ -24,7 +24,7 @@ class Memory:
     states: Tensor  # [batch, length, width]
     mask: Tensor  # [batch, 1, 1, length]
     extras: dict[str, Tensor] = field(default_factory=dict)
-    # For rows that hold several targets: each token's place in its own, and the tokens that it may see.
+    # For rows that are not one plain target: each token's place in its target, and the tokens that it sees.
     layout: tuple[Tensor, Tensor] | None = None
 
     def select(self, rows: Tensor) -> Self:

@@ -109,6 +109,11 @@ class Plan:
     def cleaning(self, pair: str, data: str, part: Part) -> list[str]:
         return ["--settings", self.pairs[pair].data[data].cleaning.as_json()] if part == "train" else []
 
+    def focus(self, pair: str, name: str, part: Part) -> str:
+        """A dev set holds real examples only."""
+        update = {"taught": 0} if part == "dev" else {}
+        return self.pairs[pair].focus[name].model_copy(update=update).as_json()
+
     def shards(self, pair: str, data: str, part: Part) -> list[Path]:
         numbers = range(self.pairs[pair].annotation.shards)
         return [self.layout.data(pair, data, part, f"shards/{number}.conllu") for number in numbers]
@@ -195,7 +200,10 @@ class Plan:
         experiment = self.pairs[pair]
         known = experiment.models.get(model)  # a trial of the rate search is only stored
         trial = Trial(
-            contexts=experiment.contexts(model) if known else ("true",),
+            contexts=experiment.contexts(model)
+            if known and (experiment.translate_all_contexts or not searching)
+            else ("true",),
             architecture=known.architecture if known and not known.stages else None,
         )
-        return trial.model_copy(update={"search": experiment.search} if searching else {}).as_json()
+        for_search = {"search": experiment.search, "sample": experiment.generative_sample}
+        return trial.model_copy(update=for_search if searching else {}).as_json()

@@ -34,3 +34,5 @@ class Trial(Settings):
     search: Search = Search()
     architecture: Architecture | None = None
     """In place of the model's own, for one that adds no weights."""
+    sample: PositiveInt | None = None
+    """Translate only this many examples of a suite."""

@@ -1,8 +1,8 @@
 """Choosing the examples and tokens that need context."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
 from ctxmt.settings.base import Settings
 
@@ -26,9 +26,20 @@ class Focus(Settings):
     """End the target this many tokens after the last selected one, which saves time."""
     balance: bool = False
     """`pronouns`: give every word of a class the same total weight."""
+    within: PositiveInt | None = None
+    """`pronouns`: only those among a target's first so many tokens, which seldom hold the antecedent."""
     ordinary: NonNegativeFloat = 0.0
     """Add this many whole ordinary sentences for each selected one, at `other_weight`."""
+    taught: NonNegativeInt = 0
+    """`pronouns`: add this many model-labelled training examples. Each is a short sentence, followed by
+    another with the pronoun that the baseline picks when it sees the first one's translation."""
     share: float = Field(default=0.01, gt=0, lt=1)
     """`surprise`: the share of the tokens to select."""
     sample: PositiveInt = 100_000
     """`surprise`: look at no more pairs than this."""
+
+    @model_validator(mode="after")
+    def _options_fit_the_selector(self) -> Self:
+        if self.selector != "pronouns" and (self.taught or self.within):
+            raise ValueError("`taught` and `within` are options of the selector 'pronouns'")
+        return self

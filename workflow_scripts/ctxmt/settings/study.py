@@ -76,8 +76,12 @@ class Experiment(Settings):
     length_penalties: tuple[NonNegativeFloat, ...] = ()
     """Tried with the baseline on its dev set. All models then use the best."""
     bleu: Bleu = Bleu()
+    translate_all_contexts: bool = True
+    """If off, test sets are translated with the true context only. Suites are still scored with all."""
     generative: bool = False
     """Also translate the suites, to see whether the right pronoun is produced."""
+    generative_sample: PositiveInt | None = None
+    """Translate only this many examples of each suite, evenly spaced and the same for every model."""
     rate_search: dict[Name, tuple[PositiveFloat, ...]] = Field(default_factory=dict)
     """Rates to try for a model's last stage. Only the target `rate_search` trains them."""
 

@@ -52,6 +52,8 @@ class Recipe(Settings):
     """The loss weight of a joined target context."""
     coword_dropout: float = Field(default=0.0, ge=0, lt=1)
     """The chance that a source token is hidden, so that the model must look at its context."""
+    contrast: bool = False
+    """With a focus: learn to choose among the selected tokens, but not to prefer them to other words."""
     residual_penalty: NonNegativeFloat = 0.0
     """The loss weight of the size of what a `residual` module adds."""
 

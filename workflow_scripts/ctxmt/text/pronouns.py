@@ -16,6 +16,10 @@ class Mention(NamedTuple):
     word: str  # lowercased
     choices: tuple[str, ...]  # its class, itself included
 
+    def swapped(self, target: str, word: str) -> str:
+        """`target` up to this pronoun, then `word` in its place and its case."""
+        return target[: self.start] + (word.capitalize() if target[self.start].isupper() else word)
+
 
 class PronounFinder:
     def __init__(self, lists: Path, pair: str) -> None:

@@ -5,15 +5,16 @@ import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ctxmt.documents import Row
+from ctxmt.errors import UserError
 from ctxmt.files import atomic, read_json, write_json
 from ctxmt.text.parallel import chunked
-from ctxmt.text.pipeline import Pipeline
+from ctxmt.text.pipeline import Ids, Pipeline
 
 _ARRAYS = ("source.ids", "source.lengths", "target.ids", "target.lengths", "positions")
 
@@ -47,6 +48,17 @@ class TokenStore:
     def __len__(self) -> int:
         return len(self.positions)
 
+    def are_selected(self, weights: NDArray[np.float32]) -> NDArray[np.bool_]:
+        return weights > np.float32(self.info["other_weight"])
+
+    def selected_tokens(self) -> Ids:
+        """The distinct ones, sorted."""
+        if not self.weights:
+            raise UserError(f"{self.folder}: the recipe's `contrast` needs a stage with a `focus`")
+        rows = np.flatnonzero(self.weights.lengths)
+        tokens = np.concatenate([self.targets[row][: self.weights.lengths[row]] for row in rows])
+        return np.unique(tokens[self.are_selected(self.weights.values)])
+
 
 def write_store(rows: Iterable[Row], pipeline: Pipeline, output: Path, threads: int = 1) -> None:
     """Encode a tokenised corpus, a chunk at a time."""
@@ -74,14 +86,41 @@ def write_store(rows: Iterable[Row], pipeline: Pipeline, output: Path, threads: 
         write_json(folder / "info.json", info)
 
 
-def write_weighted(store: TokenStore, weights: dict[int, NDArray[np.float32]], output: Path) -> None:
-    """A copy with loss weights for some rows, in order. The other rows serve only as context."""
-    lengths = np.zeros(len(store), np.int32)
+class Weighted(NamedTuple):
+    source: Ids
+    target: Ids
+    weights: NDArray[np.float32]
+
+
+def write_weighted(
+    store: TokenStore,
+    weights: dict[int, NDArray[np.float32]],
+    other_weight: float,
+    documents: list[list[Weighted]],
+    output: Path,
+) -> None:
+    """A copy with loss weights for some rows, in order, and more documents. Other rows are only context."""
+    added = [pair for document in documents for pair in document]
+    weights = weights | {row: pair.weights for row, pair in enumerate(added, len(store))}
+    lengths = np.zeros(len(store) + len(added), np.int32)
     lengths[list(weights)] = [len(values) for values in weights.values()]
-    flat = np.concatenate(list(weights.values()))
+    arrays = {"loss.lengths": lengths, "loss.weights": np.concatenate(list(weights.values()))}
+    if added:
+        sources, targets, _ = zip(*added, strict=True)
+        columns = (
+            np.concatenate(sources),
+            [len(ids) for ids in sources],
+            np.concatenate(targets),
+            [len(ids) for ids in targets],
+            [position for document in documents for position in range(len(document))],
+        )
+        arrays |= {name: np.array(column, np.int32) for name, column in zip(_ARRAYS, columns, strict=True)}
+    content = hashlib.sha256()
     with atomic(output) as folder:
-        shutil.copytree(store.folder, folder, ignore=shutil.ignore_patterns(".*"))
-        lengths.tofile(folder / "loss.lengths")
-        flat.tofile(folder / "loss.weights")
-        content = hashlib.sha256(lengths.tobytes() + flat.tobytes())
-        write_json(folder / "info.json", store.info | {"weights": content.hexdigest()})
+        shutil.copytree(store.folder, folder, ignore=shutil.ignore_patterns(".*", "loss.*"))
+        for name, array in arrays.items():
+            with (folder / name).open("ab") as stream:
+                stream.write(array.data)
+            content.update(array.data)
+        changes = {"pairs": len(lengths), "weights": content.hexdigest(), "other_weight": other_weight}
+        write_json(folder / "info.json", store.info | changes)

@@ -6,22 +6,25 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from torch.utils.data import DataLoader, Dataset
 
 from ctxmt.batching.buckets import shuffled_buckets, shuffled_pools
 from ctxmt.batching.context import Indices, choose_context
 from ctxmt.batching.items import Item, look_up
-from ctxmt.batching.tensors import Inputs, Targets, collate_inputs, collate_targets
+from ctxmt.batching.tensors import Contrast, Inputs, Targets, collate_inputs, collate_targets
 from ctxmt.errors import UserError
 from ctxmt.model.architectures.sentence import Model
 from ctxmt.settings.training import Training
 from ctxmt.text.store import TokenStore
-from ctxmt.training.pool import Pool
+from ctxmt.training.pool import Pools
 
 log = logging.getLogger(__name__)
 
 # A larger pool has less padding, and its states take more memory.
 _BUCKETS_IN_A_POOL = 64
+# Focused sentences are seldom neighbours, but few. Up to this many values, one pool serves every epoch.
+_LASTING_POOL = 2**30
 
 
 class Pass(NamedTuple):
@@ -49,17 +52,21 @@ class Feed(Dataset[Update]):
         if not len(self.rows):
             raise UserError(f"{store.folder}: no pair is within max_length {model.shape.max_length}")
         log.info("%s: using %d of %d pairs", store.folder, len(self.rows), len(store))
-        self.pooled = (
-            training.frozen
-            and model.shares_encoder
-            and model.options.context > 0
-            and training.context == "true"
-            and not (store.weights or self.recipe.coword_dropout)
-        )
+        self.pooled = training.frozen and model.shares_encoder and self._pooling_pays(training)
+        self._mean_length = self.lengths[self.rows].mean()
+        self.choices = torch.from_numpy(store.selected_tokens()).long() if self.recipe.contrast else None
         self.epoch = 0
         self.buckets: list[Indices] = []
-        self.pools: list[Indices] = []  # that of each bucket
-        self._encoded: tuple[Indices, Pool] | None = None
+        self.members: list[Indices] = []  # of each bucket's pool
+        self.pools = Pools(model, store.sources, self.context)
+
+    def _pooling_pays(self, training: Training) -> bool:
+        if training.context != "true" or self.recipe.coword_dropout:
+            return False
+        if not self.store.weights:
+            return self.model.options.context > 0
+        read = np.union1d(self.rows, self.context[self.rows])
+        return bool(self.store.sources.lengths[read].sum() * self.model.shape.width <= _LASTING_POOL)
 
     def start_epoch(self, epoch: int) -> None:
         lengths = self.lengths[self.rows]
@@ -67,14 +74,19 @@ class Feed(Dataset[Update]):
         limit = (self.recipe.batch_sentences or self.recipe.batch_tokens) // self.recipe.accumulate
         generator = np.random.default_rng([self.seed, epoch])
         self.epoch, source_lengths = epoch, self.store.sources.lengths[self.rows]
-        if not self.pooled:
+        if self.store.weights:  # most targets are cut short, so sort by their rough length first
+            source_lengths = source_lengths + self.model.shape.max_length * np.ceil(
+                2 * np.log2(lengths)
+            ).astype(int)
+        if not self.pooled or self.store.weights:
             self.buckets = shuffled_buckets(source_lengths, lengths, sizes, limit, generator)
+            self.members = [self.rows] * len(self.buckets)
             return
-        self.buckets, self.pools = [], []
+        self.buckets, self.members = [], []
         for pool in shuffled_pools(sizes, _BUCKETS_IN_A_POOL * limit, generator):
             buckets = shuffled_buckets(source_lengths[pool], lengths[pool], sizes[pool], limit, generator)
             self.buckets += [pool[bucket] for bucket in buckets]
-            self.pools += [pool] * len(buckets)
+            self.members += [self.rows[pool]] * len(buckets)
 
     def __len__(self) -> int:
         return -(-len(self.buckets) // self.recipe.accumulate)
@@ -95,6 +107,12 @@ class Feed(Dataset[Update]):
                 items[index] = item._replace(source=np.where(hidden, vocabulary.unknown, item.source))
         items = [self.model.arrange(item) for item in items]
         targets = collate_targets(items, vocabulary, self.recipe.context_discount)
+        if self.choices is not None:
+            tokens = torch.from_numpy(np.flatnonzero(self.store.are_selected(targets.weights.numpy())))
+            labels = torch.searchsorted(self.choices, targets.labels[tokens])
+            targets = targets._replace(
+                contrast=Contrast(self.choices, tokens, labels, targets.weights[tokens])
+            )
         return Pass(collate_inputs(items, vocabulary), targets)
 
     def __getitem__(self, step: int) -> Update:
@@ -104,18 +122,14 @@ class Feed(Dataset[Update]):
         passes = [self._pass(bucket) for bucket in buckets[self.rank :: self.world]]
         if not passes:  # the end of an epoch may leave a process without work, yet it must take part
             inputs, targets = self._pass(rows[:1])
-            passes = [Pass(inputs, targets._replace(weights=targets.weights * 0))]
-        return Update(passes, int(self.lengths[rows].sum()), float(self.is_true[rows].mean()))
+            passes = [Pass(inputs, targets._replace(weights=targets.weights * 0, contrast=None))]
+        # A focused sentence counts the same, whether it shares its batch with long or short ones.
+        tokens = len(rows) * self._mean_length if self.store.weights else self.lengths[rows].sum()
+        return Update(passes, int(tokens), float(self.is_true[rows].mean()))
 
     def _with_states(self, batch: Pass, bucket: int) -> Pass:
-        if self._encoded is None or self._encoded[0] is not self.pools[bucket]:
-            self._encoded, rows = None, self.rows[self.pools[bucket]]  # frees the last pool first
-            pool = Pool(self.model, self.store.sources, np.append(rows, self.context[rows]))
-            self._encoded = self.pools[bucket], pool
-        rows, pool = self.rows[self.buckets[bucket]], self._encoded[1]
-        source = pool.with_states(rows, batch.inputs.source)
-        context = pool.with_states(self.context[rows].ravel(), batch.inputs.source_context)
-        return batch._replace(inputs=batch.inputs._replace(source=source, source_context=context))
+        rows = self.rows[self.buckets[bucket]]
+        return batch._replace(inputs=self.pools.with_states(batch.inputs, rows, self.members[bucket]))
 
     def updates(self, start: int = 0) -> Iterator[Update]:
         steps = range(start, len(self))

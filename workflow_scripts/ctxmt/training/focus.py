@@ -2,7 +2,6 @@
 
 import logging
 from collections import Counter
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -14,30 +13,24 @@ from ctxmt.decoding.translator import Translator
 from ctxmt.errors import UserError
 from ctxmt.settings.focus import Focus
 from ctxmt.settings.model import Architecture
+from ctxmt.text.mentions import Found, find_pronouns
 from ctxmt.text.pipeline import Pipeline
 from ctxmt.text.pronouns import PronounFinder
-from ctxmt.text.store import TokenStore
+from ctxmt.text.store import TokenStore, Weighted, write_weighted
+from ctxmt.training.teaching import teach
 
 log = logging.getLogger(__name__)
 
 # By row, the weight of each selected target token by its place.
 Selection = dict[int, dict[int, float]]
+_JOINING = Architecture(kind="concat", context=1, target_context=True, separator=False)
 
 
-def select_pronouns(store: TokenStore, pipeline: Pipeline, finder: PronounFinder, balance: bool) -> Selection:
-    pieces = np.array([piece.replace("▁", " ") for piece in pipeline.target.pieces], object)
-    pieces[pipeline.vocabulary.end] = " "
-    found = []
-    for row in range(len(store)):
-        target = pieces[store.targets[row]].tolist()
-        for mention in finder.find("".join(pieces[store.sources[row]].tolist()), "".join(target)):
-            ends = enumerate(accumulate(map(len, target)))
-            places = [at for at, end in ends if end > mention.start and end - len(target[at]) < mention.stop]
-            found.append((row, places, mention))
-    counts = Counter(mention.word for _, _, mention in found)
+def _select_pronouns(found: list[Found], balance: bool) -> Selection:
+    counts = Counter(one.mention.word for one in found)
     log.info("pronouns: %s", dict(counts.most_common()))
     selection: Selection = {}
-    for row, places, mention in found:
+    for row, _, places, mention in found:
         mean = sum(counts[word] for word in mention.choices) / len(mention.choices)
         selection.setdefault(row, {}).update(
             dict.fromkeys(places, mean / counts[mention.word] if balance else 1)
@@ -45,9 +38,8 @@ def select_pronouns(store: TokenStore, pipeline: Pipeline, finder: PronounFinder
     return selection
 
 
-def select_surprises(store: TokenStore, baseline: Path, settings: Focus) -> Selection:
-    joining = Architecture(kind="concat", context=1, target_context=True, separator=False)
-    model, sources, targets = Translator(baseline, architecture=joining).model, store.sources, store.targets
+def _select_surprises(store: TokenStore, baseline: Path, settings: Focus) -> Selection:
+    model, sources, targets = Translator(baseline, architecture=_JOINING).model, store.sources, store.targets
     rows = np.random.default_rng(0).permutation(np.flatnonzero(store.positions))[: settings.sample].tolist()
     alone = [Item(sources[row], (targets[row],)) for row in rows]
     joined = [Item(sources[row], (targets[row],), (sources[row - 1],), (targets[row - 1],)) for row in rows]
@@ -61,21 +53,43 @@ def select_surprises(store: TokenStore, baseline: Path, settings: Focus) -> Sele
     return {row: dict.fromkeys(at.tolist(), 1.0) for row, at in zip(rows, places, strict=True) if len(at)}
 
 
-def weigh(store: TokenStore, selection: Selection, settings: Focus) -> dict[int, NDArray[np.float32]]:
-    """The weights of each row that is trained on. A target is cut where its weights end."""
+def _weigh(chosen: dict[int, float], length: int, settings: Focus) -> NDArray[np.float32]:
+    """A target is cut where its weights end."""
+    if chosen and settings.cut_after is not None:
+        length = min(length, max(chosen) + 1 + settings.cut_after)
+    values = np.full(length, settings.other_weight, np.float32)
+    values[list(chosen)] = list(chosen.values())
+    return values
+
+
+def write_focused(store: TokenStore, baseline: Path, lists: Path, settings: Focus, output: Path) -> None:
+    found = []
+    if settings.selector == "pronouns":
+        pipeline = Pipeline(baseline)
+        everywhere = find_pronouns(store, pipeline, PronounFinder(lists, pipeline.pair))
+        found = [one for one in everywhere if one.places[0] < (settings.within or np.inf)]
+        selection = _select_pronouns(found, settings.balance)
+    else:
+        selection = _select_surprises(store, baseline, settings)
     if not selection:
         raise UserError(f"{store.folder}: the selector '{settings.selector}' found nothing to train on")
-    others = np.setdiff1d(np.arange(len(store)), list(selection))
-    ordinary = np.random.default_rng(0).permutation(others)[: round(settings.ordinary * len(selection))]
-    weights = {}
-    for row in sorted([*selection, *ordinary.tolist()]):
-        chosen = selection.get(row, {})
-        values = np.full(store.targets.lengths[row], settings.other_weight, np.float32)
-        values[list(chosen)] = list(chosen.values())
-        weights[row] = (
-            values[: max(chosen) + 1 + settings.cut_after]
-            if chosen and settings.cut_after is not None
-            else values
-        )
+
+    taught = []
+    if settings.taught:
+        taught = teach(store, Translator(baseline, architecture=_JOINING), found, settings.taught)
+    others = np.random.default_rng(0).permutation(np.setdiff1d(np.arange(len(store)), list(selection)))
+    ordinary = others[: round(settings.ordinary * (len(selection) + len(taught)))].tolist()
     log.info("selected %d of %d pairs, and %d ordinary ones", len(selection), len(store), len(ordinary))
-    return weights
+
+    weights = {
+        row: _weigh(selection.get(row, {}), store.targets.lengths[row], settings)
+        for row in sorted([*selection, *ordinary])
+    }
+    added = [
+        [
+            Weighted(store.sources[one.context], store.targets[one.context], np.zeros(0, np.float32)),
+            Weighted(one.source, one.target, _weigh(dict.fromkeys(one.places, 1), len(one.target), settings)),
+        ]
+        for one in taught
+    ]
+    write_weighted(store, weights, settings.other_weight, added, output)

@@ -7,6 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from ctxmt.batching.tensors import Targets
+from ctxmt.model.devices import capacity
 from ctxmt.model.transformer import Transformer
 
 
@@ -26,7 +27,7 @@ class _SmoothedLoss(torch.autograd.Function):
         ]
         for_states, for_matrix, for_bias = ctx.gradients
         loss, surprise = states.new_zeros(2, dtype=torch.float32)
-        size = 8192 if states.is_cuda else 512
+        size = capacity(states.device).logits
         for start in range(0, len(states), size):
             rows = slice(start, start + size)
             x, labels, weights = states[rows], targets.labels[rows, None], targets.weights[rows, None]
@@ -68,6 +69,16 @@ def smoothed_loss(
         states = states.to(torch.get_autocast_dtype(device))
     if not torch.is_grad_enabled():
         matrix, bias = matrix.detach(), None if bias is None else bias.detach()
+    chosen = states.new_zeros((), dtype=torch.float32)
     with torch.autocast(device, enabled=False):
-        losses: tuple[Tensor, Tensor] = _SmoothedLoss.apply(states, matrix, bias, targets, smoothing)  # type: ignore[no-untyped-call]
-    return losses
+        if contrast := targets.contrast:
+            choices, tokens, labels, weights = contrast
+            logits = F.linear(
+                states[tokens].float(),
+                matrix[choices].float(),
+                bias if bias is None else bias[choices].float(),
+            )
+            chosen = weights @ F.cross_entropy(logits, labels, reduction="none")
+            targets = targets._replace(weights=targets.weights.index_fill(0, tokens, 0))
+        loss, surprise = _SmoothedLoss.apply(states, matrix, bias, targets, smoothing)  # type: ignore[no-untyped-call]
+    return loss + chosen, surprise + chosen.detach()

@@ -6,8 +6,9 @@ import torch
 from ctxmt.batching.buckets import by_length
 from ctxmt.batching.context import MISSING, Indices
 from ctxmt.batching.items import NOTHING, Item, Lookup, look_up
-from ctxmt.batching.tensors import Padded, move, pad
+from ctxmt.batching.tensors import Inputs, Padded, move, pad
 from ctxmt.model.architectures.sentence import Model
+from ctxmt.model.devices import capacity
 
 
 class Pool:
@@ -22,7 +23,7 @@ class Pool:
         lengths = np.array([len(prompt) + len(ids) for ids in sentences])
         self.starts = lengths.cumsum() - lengths
         self.states = model.backbone.output_weight.new_zeros(int(lengths.sum()) + 1, model.shape.width)
-        for batch in by_length(lengths, 32_000 if device.type == "cuda" else 1500):
+        for batch in by_length(lengths, capacity(device).encoding):
             padded = pad([sentences[index] for index in batch], prompt)
             ids, mask, *_ = move(padded, device)
             self.states[self._places(self.rows[batch], padded)] = model.backbone.encode(ids, mask)
@@ -35,3 +36,23 @@ class Pool:
 
     def with_states(self, rows: Indices, sentences: Padded) -> Padded:
         return sentences._replace(states=self.states[self._places(rows, sentences)])
+
+
+class Pools:
+    """Holds one pool at a time, and encodes the next when a batch comes from it."""
+
+    def __init__(self, model: Model, sources: Lookup, context: Indices) -> None:
+        self.model, self.sources, self.context = model, sources, context
+        self._members: Indices = np.zeros(0, np.int64)
+        self._pool: Pool | None = None
+
+    def with_states(self, inputs: Inputs, rows: Indices, members: Indices) -> Inputs:
+        """`inputs` holds the `rows`, which are among the pool's `members`."""
+        if not np.array_equal(members, self._members):
+            self._members, self._pool = members, None  # frees the last pool first
+            self._pool = Pool(self.model, self.sources, np.append(members, self.context[members]))
+        assert self._pool
+        return inputs._replace(
+            source=self._pool.with_states(rows, inputs.source),
+            source_context=self._pool.with_states(self.context[rows].ravel(), inputs.source_context),
+        )

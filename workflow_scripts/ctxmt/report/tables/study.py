@@ -82,7 +82,12 @@ def summary(results: Results) -> Table:
             "Shuffled: accuracy with the context of other examples. p: McNemar's test on accuracy, two-sided."
         )
     if Column("Generative") in on_suites:
-        notes.append("Generative: the share of the model's own translations that hold the right pronoun.")
+        sizes = {results.study.pairs[pair].generative_sample for pair in results.models}
+        notes.append(
+            "Generative: the share of the model's own translations that hold the right pronoun"
+            + "".join(f", on a sample of {size:,} examples" for size in sorted(filter(None, sizes)))
+            + "."
+        )
     return Table(
         "Every model of the study: translation quality on the test set, and accuracy (%) on the "
         "contrastive suite.",
