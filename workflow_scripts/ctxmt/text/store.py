@@ -55,7 +55,7 @@ class TokenStore:
         """The distinct ones, sorted."""
         if not self.weights:
             raise UserError(f"{self.folder}: the recipe's `contrast` needs a stage with a `focus`")
-        rows = np.flatnonzero(self.weights.lengths)
+        rows = np.flatnonzero(self.weights.lengths).tolist()
         tokens = np.concatenate([self.targets[row][: self.weights.lengths[row]] for row in rows])
         return np.unique(tokens[self.are_selected(self.weights.values)])
 
