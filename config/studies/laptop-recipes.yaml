@@ -1,4 +1,4 @@
-description: Variants of the laptop study's focused recipe, compared on its dev suites. Make only `dev.tsv`.
+description: Variants of the laptop study's focused recipe, to compare in dev.tsv.
 extends: laptop
 
 pairs:
