@@ -37,23 +37,24 @@ def products(folder: Path, precision: str) -> dict[str, object]:
 
 
 def train(
-    folder: Path, kind: str, context: str, precision: str, tokens: str, updates: str
+    folder: Path, ids: str, kind: str, context: str, precision: str, tokens: str, updates: str | None = None
 ) -> dict[str, object]:
-    """Real target tokens a second, and the matrix products that those tokens need, in GFLOP a second."""
+    """Real target tokens a second, and the matrix products that those tokens need, in GFLOP a second.
+
+    Without `updates`, a whole epoch is timed.
+    """
     architecture = Architecture(kind=kind, context=int(context))
     model = build(Network(backbone=Backbone(), architecture=architecture, vocabulary=Vocabulary(size=32128)))
     training = Training(
         recipe=Recipe(batch_tokens=int(tokens), precision=precision), frozen=kind == "hierarchical"
     )
     learner = Learner(model.to(DEVICE), training.recipe, training.frozen)
-    store = TokenStore(folder / "train.ids")
+    store = TokenStore(folder / ids)
     feed = Feed(store, model, training, 0, 1)
     feed.start_epoch(0)
     learner.learn(feed[0], 1e-5)
-    # A pool is encoded at its first update, so all of it has to be timed.
-    count = sum(pool is feed.pools[0] for pool in feed.pools) or int(updates)
     start, counts = clock(), [0, 0, 0]
-    for update in islice(feed.updates(), count):
+    for update in islice(feed.updates(), int(updates or len(feed))):
         learner.learn(update, 1e-5)
         (batch,) = update.passes
         sizes = update.tokens, batch.inputs.source.lengths.sum(), batch.inputs.source_context.lengths.sum()

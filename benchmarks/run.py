@@ -31,6 +31,7 @@ import sys, sentencepiece
 lines, model = sys.stdin.read().splitlines(), sentencepiece.SentencePieceProcessor(sys.argv[1])
 print(*(" ".join(map(str, ids)) for ids in model.encode(lines, num_threads=int(sys.argv[2]))), sep="\\n")
 """
+TALKS, BATCH = "TED En-De", 2200
 Comparison = tuple[str, str, str, float, float, str]
 
 
@@ -58,37 +59,32 @@ class Bench:
         print(script, *task, f"{result['rate']:.1f}", file=sys.stderr)
         return result
 
-    def training(self) -> Iterator[Comparison]:
-        updates, unit = max(1, round(10 * self.share)), "target tokens/s"
+    def context(self) -> Iterator[Comparison]:
+        """A frozen encoder reads many batches' sentences ahead, so we are timed over a whole short epoch."""
+        write_rows(
+            self.folder / "part.tsv", islice(read_rows(self.folder / "train.tsv"), round(3000 * self.share))
+        )
+        shutil.rmtree(self.folder / "part.ids", ignore_errors=True)
+        ctxmt(
+            "encode", self.folder / "part.tsv", "--text", self.folder / "t5", "-o", self.folder / "part.ids"
+        )
         for k in (1, 3):
-            theirs = self.side("peers", "paper_recipe", k, updates)["rate"]
+            theirs = self.side("peers", "paper_recipe", k, max(1, round(5 * self.share)))["rate"]
             for precision in ("bf16", "fp32"):
-                ours = self.side("ours", "train", "hierarchical", k, precision, round(2200 * self.share), 0)[
-                    "rate"
-                ]
-                yield (
-                    f"K{k} training, {precision}",
-                    "TED En-De",
-                    "the paper's recipe, fp32",
-                    ours,
-                    theirs,
-                    unit,
-                )
-        ours = self.side("ours", "train", "sentence", 0, "bf16", 2200, 3 * updates)
-        for peer in ("transformers", "eole"):
-            theirs = self.side("peers", f"train_{peer}", "bf16", 2200, 3 * updates)["rate"]
-            yield "sentence training, bf16", "TED En-De", f"{peer}, bf16", ours["rate"], theirs, unit
-        peak = self.side("ours", "products", "bf16")["rate"]
-        multienc = self.side("ours", "train", "outside", 2, "bf16", 2200, 2 * updates)
-        for name, result in (("sentence", ours), ("MultiEnc", multienc)):
-            yield (
-                f"{name} training, bf16",
-                "TED En-De",
-                "bare matrix products",
-                result["gflops"],
-                peak,
-                "GFLOP/s",
-            )
+                ours = self.side("ours", "train", "part.ids", "hierarchical", k, precision, BATCH)["rate"]
+                stage = f"K{k} training, {precision}"
+                yield stage, TALKS, "the paper's recipe, fp32", ours, theirs, "target tokens/s"
+
+    def training(self) -> Iterator[Comparison]:
+        updates = max(1, round(30 * self.share))
+        for name, kind, k in (("sentence", "sentence", 0), ("MultiEnc", "outside", 2)):
+            stage = f"{name} training, bf16"
+            ours = self.side("ours", "train", "train.ids", kind, k, "bf16", BATCH, updates)
+            peak = self.side("ours", "products", "bf16")["rate"]
+            yield stage, TALKS, "bare matrix products", ours["gflops"], peak, "GFLOP/s"
+            for peer in () if k else ("transformers", "eole"):
+                theirs = self.side("peers", f"train_{peer}", "bf16", BATCH, updates)["rate"]
+                yield stage, TALKS, f"{peer}, bf16", ours["rate"], theirs, "target tokens/s"
 
     def translation(self) -> Iterator[Comparison]:
         rows = list(read_rows(fetch("ted-ende-tst2015", "en-de", self.folder / "test.tsv")))
@@ -197,7 +193,7 @@ class Bench:
 
 
 def main() -> None:
-    stages = ["training", "translation", "scoring", "preprocessing"]
+    stages = ["context", "training", "translation", "scoring", "preprocessing"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stages", nargs="+", choices=stages, default=stages)
     parser.add_argument("--share", type=float, default=1.0, help="below 1, a quicker run on samples")
