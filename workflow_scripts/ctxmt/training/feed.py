@@ -108,7 +108,11 @@ class Feed(Dataset[Update]):
         items = [self.model.arrange(item) for item in items]
         targets = collate_targets(items, vocabulary, self.recipe.context_discount)
         if self.choices is not None:
-            tokens = torch.from_numpy(np.flatnonzero(self.store.are_selected(targets.weights.numpy())))
+            # A joined target context has a high weight too, but holds other words.
+            selected = self.store.are_selected(targets.weights.numpy()) & np.isin(
+                targets.labels, self.choices
+            )
+            tokens = torch.from_numpy(np.flatnonzero(selected))
             labels = torch.searchsorted(self.choices, targets.labels[tokens])
             targets = targets._replace(
                 contrast=Contrast(self.choices, tokens, labels, targets.weights[tokens])
