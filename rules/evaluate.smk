@@ -113,11 +113,12 @@ rule measure_translations:
         **jobs.resources(memory=2000, minutes=10),
     params:
         settings=lambda wc: plan.pairs[wc.pair].bleu.as_json(),
+        sample=lambda wc: plan.pairs[wc.pair].generative_sample or "",
         code=jobs.code("cli.measure"),
     shell:
         "ctxmt measure translations {input.folder:q} {input.sets:q} --pair {wildcards.pair}"
         " --model {wildcards.model} --seed {wildcards.seed} --settings {params.settings:q}"
-        " -o {output.metrics:q} > {log:q} 2>&1"
+        " --sample {params.sample} -o {output.metrics:q} > {log:q} 2>&1"
 
 
 rule measure_scores:

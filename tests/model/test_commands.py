@@ -103,6 +103,16 @@ def test_generative_accuracy_on_a_sample_of_a_suite(ctxmt, toy, tmp_path):
     write_examples(path, suite())
     ctxmt("evaluate", "translate", toy.k0, path, "--settings", '{"sample": 6}', "-o", tmp_path / "made")
     assert len((tmp_path / "made/suite.jsonl.true.txt").read_text().splitlines()) == 6
-    ctxmt("measure", "translations", tmp_path / "made", path, *labels, "-o", tmp_path / "rows.tsv")
+    ctxmt(
+        "measure",
+        "translations",
+        tmp_path / "made",
+        path,
+        *labels,
+        "--sample",
+        6,
+        "-o",
+        tmp_path / "rows.tsv",
+    )
     # The sample has each noun once, and a model without context always gives the same pronoun.
     assert "generative_accuracy\tall\t33.3" in (tmp_path / "rows.tsv").read_text()

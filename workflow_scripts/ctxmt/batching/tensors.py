@@ -33,7 +33,6 @@ class Contrast(NamedTuple):
     choices: Tensor
     tokens: Tensor  # indices in `Targets.labels`
     labels: Tensor  # indices in `choices`
-    weights: Tensor
 
 
 class Targets(NamedTuple):

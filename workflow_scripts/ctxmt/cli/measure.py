@@ -11,6 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("kind", choices=["translations", "scores"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("inputs", type=Path, nargs="*", help="the corpora and suites that were evaluated")
+    parser.add_argument("--sample", type=options.positive, nargs="?", help="as `evaluate translate` had it")
     options.add_labels(parser)
     options.add_settings(parser)
     options.add_output(parser)
@@ -26,4 +27,4 @@ def run(args: Namespace) -> None:
         measure_scores(args.folder, args.inputs, label, args.output)
     else:
         language, bleu = args.pair.split("-")[1], Bleu.parse(args.settings)
-        measure_translations(args.folder, args.inputs, label, language, bleu, args.output)
+        measure_translations(args.folder, args.inputs, label, language, bleu, args.sample, args.output)

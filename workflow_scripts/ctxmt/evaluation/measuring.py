@@ -14,7 +14,13 @@ from ctxmt.suites import evenly_spaced, read_examples
 
 
 def measure_translations(
-    folder: Path, inputs: Sequence[Path], label: Labeller, language: str, bleu: Bleu, output: Path
+    folder: Path,
+    inputs: Sequence[Path],
+    label: Labeller,
+    language: str,
+    bleu: Bleu,
+    sample: int | None,
+    output: Path,
 ) -> None:
     """The signatures go beside the rows, as JSON."""
     rows, signatures = [], {}
@@ -22,7 +28,7 @@ def measure_translations(
         for context, path in outputs_for(source, folder).items():
             translations = list(read_lines(path))
             if source.suffix == ".jsonl":
-                examples = evenly_spaced(read_examples(source), len(translations))
+                examples = evenly_spaced(read_examples(source), sample)
                 judged = [pair for pair in zip(examples, translations, strict=True) if pair[0].pronoun]
                 subsets = breakdown(
                     [pair[0] for pair in judged], [has_right_pronoun(*pair) for pair in judged]

@@ -114,9 +114,7 @@ class Feed(Dataset[Update]):
             )
             tokens = torch.from_numpy(np.flatnonzero(selected))
             labels = torch.searchsorted(self.choices, targets.labels[tokens])
-            targets = targets._replace(
-                contrast=Contrast(self.choices, tokens, labels, targets.weights[tokens])
-            )
+            targets = targets._replace(contrast=Contrast(self.choices, tokens, labels))
         return Pass(collate_inputs(items, vocabulary), targets)
 
     def __getitem__(self, step: int) -> Update:
@@ -126,7 +124,7 @@ class Feed(Dataset[Update]):
         passes = [self._pass(bucket) for bucket in buckets[self.rank :: self.world]]
         if not passes:  # the end of an epoch may leave a process without work, yet it must take part
             inputs, targets = self._pass(rows[:1])
-            passes = [Pass(inputs, targets._replace(weights=targets.weights * 0, contrast=None))]
+            passes = [Pass(inputs, targets._replace(weights=targets.weights * 0))]
         # A focused sentence counts the same, whether it shares its batch with long or short ones.
         tokens = len(rows) * self._mean_length if self.store.weights else self.lengths[rows].sum()
         return Update(passes, int(tokens), float(self.is_true[rows].mean()))

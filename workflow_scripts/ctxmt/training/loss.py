@@ -72,13 +72,13 @@ def smoothed_loss(
     chosen = states.new_zeros((), dtype=torch.float32)
     with torch.autocast(device, enabled=False):
         if contrast := targets.contrast:
-            choices, tokens, labels, weights = contrast
+            choices, tokens, labels = contrast
             logits = F.linear(
                 states[tokens].float(),
                 matrix[choices].float(),
                 bias if bias is None else bias[choices].float(),
             )
-            chosen = weights @ F.cross_entropy(logits, labels, reduction="none")
+            chosen = targets.weights[tokens] @ F.cross_entropy(logits, labels, reduction="none")
             targets = targets._replace(weights=targets.weights.index_fill(0, tokens, 0))
         loss, surprise = _SmoothedLoss.apply(states, matrix, bias, targets, smoothing)  # type: ignore[no-untyped-call]
     return loss + chosen, surprise + chosen.detach()

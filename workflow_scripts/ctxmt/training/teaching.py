@@ -66,6 +66,7 @@ def _label(
     sources, targets = store.sources, store.targets
     turns = np.arange(len(contexts)) % len(sentences)
     alone = [Item(sources[one.row], _candidates(teacher, one)) for one in sentences]
+    alike = [np.count_nonzero(grow(item, start=0).branches == 0) - 1 for item in alone]
     items = [
         alone[turn]._replace(source_context=(sources[context],), target_context=(targets[context],))
         for turn, context in zip(turns, contexts, strict=True)
@@ -77,9 +78,8 @@ def _label(
     for word, of_word in enumerate(gains):
         for best in np.argsort(-of_word)[: len(items) // (2 * len(gains))]:
             item = items[best]
-            alike = np.count_nonzero(grow(item, start=0).branches == 0) - 1
             target = item.targets[word]
-            yield Taught(contexts[best], item.source, target, range(alike, len(target)))
+            yield Taught(contexts[best], item.source, target, range(alike[turns[best]], len(target)))
 
 
 def teach(store: TokenStore, teacher: Translator, found: list[Found], count: int) -> list[Taught]:
