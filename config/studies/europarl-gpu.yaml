@@ -4,10 +4,10 @@ note: Transformer-base trained from scratch on Europarl.
 
 pairs: {en-fr: {data: {low: {cleaning: {max_tokens: 175}}}}}
 subwords: {size: 16000, sample: 400000}
-backbone: {width: 512, heads: 8, feed_forward: 2048, encoder_layers: 6, decoder_layers: 6, norm: post, dropout: 0.1}
+backbone: {width: 512, heads: 8, feed_forward: 2048, encoder_layers: 6, decoder_layers: 6, dropout: 0.1}
 
 recipes:
-  sentence: {schedule: inverse-sqrt, rate: 0.0007, warmup: 2000, batch_tokens: 12000, max_updates: 15000, average_last: 5}
+  sentence: {rate: 0.001, warmup: 800, batch_tokens: 12000, max_updates: 8000}
   context: {schedule: inverse-sqrt, warmup: 1000, batch_tokens: 4400, max_updates: 12000, validate_every: 1000}
   tune: {batch_tokens: 4400, max_updates: 4000, validate_every: 1000}
 

@@ -51,7 +51,7 @@ def test_other_policies(policy, expected):
 @given(st.lists(st.integers(1, 50), min_size=1, max_size=200), st.integers(1, 300))
 def test_buckets_hold_each_sentence_once_and_respect_the_limit(lengths, limit):
     lengths = np.array(lengths)
-    buckets = shuffled_buckets(lengths[::-1], lengths, lengths, limit, np.random.default_rng(0))
+    buckets = shuffled_buckets(lengths[::-1], lengths, limit, np.random.default_rng(0))
     assert sorted(np.concatenate(buckets)) == list(range(len(lengths)))
     assert all(len(bucket) == 1 or lengths[bucket].sum() <= limit for bucket in buckets)
 

@@ -11,7 +11,7 @@ from ctxmt.settings.training import Training
 from ctxmt.suites import read_examples
 from ctxmt.text.pronouns import PronounFinder
 from ctxmt.text.store import TokenStore, write_store
-from ctxmt.training.feed import Feed
+from ctxmt.training.focused_feed import open_feed
 from ctxmt.training.learner import Objective
 from toy import ARCHITECTURES, NOUNS, rows, suite
 
@@ -108,16 +108,16 @@ def test_within_leaves_late_pronouns_out(ctxmt, toy, tmp_path):
 
 def test_contrast_tells_only_the_pronouns_apart(ctxmt, toy, tmp_path):
     store = focus(ctxmt, toy, tmp_path / "ids", ordinary=0.2)
-    assert {toy.pipeline.target.pieces[token] for token in store.selected_tokens()} == {"▁er", "▁sie", "▁es"}
     training = Training.parse({"recipe": {"label_smoothing": 0, "precision": "fp32", "contrast": True}})
     model = Translator(toy.k0, "fp32").model
     model.backbone.output_weight.mul_(0.3)  # so that other words matter
-    feed = Feed(store, model, training, 0, 1)
+    feed = open_feed(store, model, training)
+    assert {toy.pipeline.target.pieces[token] for token in feed.choices} == {"▁er", "▁sie", "▁es"}
     feed.start_epoch(0)
     (batch,) = feed[0].passes
     inputs, targets = batch
     scores = model.backbone.log_probabilities(model.predicting_states(model.encode(inputs), targets))
-    totals = scores[:, store.selected_tokens()].logsumexp(1) * (targets.weights == 1)
+    totals = scores[:, feed.choices].logsumexp(1) * (targets.weights == 1)
     expected = targets.weights @ (totals - scores.gather(1, targets.labels[:, None])[:, 0])
     assert float(Objective(model, training.recipe)(batch)[0]) == pytest.approx(float(expected), rel=1e-4)
 

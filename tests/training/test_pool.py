@@ -6,7 +6,7 @@ from ctxmt.model.architectures import build
 from ctxmt.settings.model import Network
 from ctxmt.settings.training import Training
 from ctxmt.text.store import TokenStore, write_weighted
-from ctxmt.training.feed import Feed
+from ctxmt.training.focused_feed import open_feed
 from ctxmt.training.learner import Learner
 from toy import ARCHITECTURES, SHAPE
 
@@ -21,7 +21,7 @@ def test_pooled_states_give_the_same_loss_as_fresh_ones(toy, name, prompt):
     for weight in model.requires_grad_(False).parameters():
         weight += 0.1 * torch.randn_like(weight)
     objective = Learner(model.requires_grad_(), training.recipe, frozen=True).objective
-    feed = Feed(TokenStore(toy.folder / "train"), model, training, 0, 1)
+    feed = open_feed(TokenStore(toy.folder / "train"), model, training)
     feed.start_epoch(0)
     assert feed.members[2 * 28] is not feed.members[2 * 38]
     for step, update in zip(range(28, 39), feed.updates(28), strict=False):
@@ -43,7 +43,7 @@ def test_focused_sentences_are_encoded_once_for_all_epochs(toy, tmp_path, contex
     model, calls = build(network), []
     torch.nn.init.normal_(model.feed_forward.contract.weight)
     objective = Learner(model, training.recipe, frozen=True).objective
-    feed = Feed(TokenStore(tmp_path / "ids"), model, training, 0, 1)
+    feed = open_feed(TokenStore(tmp_path / "ids"), model, training)
     feed.start_epoch(0)
     next(feed.updates())
     feed.start_epoch(1)

@@ -48,14 +48,10 @@ def shuffled_pools(sizes: NDArray[np.integer], limit: int, generator: np.random.
 
 
 def shuffled_buckets(
-    source_lengths: NDArray[np.integer],
-    target_lengths: NDArray[np.integer],
-    sizes: NDArray[np.integer],
-    limit: int,
-    generator: np.random.Generator,
+    keys: NDArray[np.integer], sizes: NDArray[np.integer], limit: int, generator: np.random.Generator
 ) -> list[Indices]:
-    """Sorting by the longer side keeps the padding of both sides low."""
+    """Runs of like keys, in random order."""
     order = generator.permutation(len(sizes))
-    order = order[np.maximum(source_lengths, target_lengths)[order].argsort(kind="stable")]
+    order = order[keys[order].argsort(kind="stable")]
     buckets = cut(order, sizes, limit)
     return [buckets[index] for index in generator.permutation(len(buckets))]

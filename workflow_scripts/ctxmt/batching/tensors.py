@@ -17,7 +17,7 @@ T = TypeVar("T")
 class Padded(NamedTuple):
     ids: Tensor  # [rows, length]
     mask: Tensor  # [rows, length], true at real tokens
-    lengths: Ids
+    lengths: Ids | None  # none where the work must not depend on them, as in a CUDA graph
     states: Tensor | None = None  # [rows, length, width], if a frozen encoder has read them already
 
 
@@ -81,7 +81,9 @@ def move(value: T, device: torch.device) -> T:
     """Send every tensor in nested named tuples to the device."""
     nested: Any = value
     if isinstance(value, Tensor):
-        nested = value.to(device, non_blocking=True)
+        # A copy from pinned memory does not wait for the GPU's work in hand.
+        ready = value.pin_memory() if value.is_cpu and device.type == "cuda" else value
+        nested = ready.to(device, non_blocking=True)
     elif isinstance(value, tuple):
         nested = nested._make(move(part, device) for part in value)
     moved: T = nested

@@ -45,6 +45,10 @@ def pick_type(precision: Precision, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def default_generator(device: torch.device) -> torch.Generator:
+    return torch.cuda.default_generators[device.index] if device.type == "cuda" else torch.default_generator
+
+
 class Capacity(NamedTuple):
     """How many tokens a device takes at a time. A CPU wants them to stay in its caches."""
 

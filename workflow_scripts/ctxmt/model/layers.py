@@ -17,8 +17,17 @@ _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 }
 
 
+class LayerNorm(nn.LayerNorm):
+    def forward(self, x: Tensor) -> Tensor:
+        if not torch.is_autocast_enabled("cuda"):
+            return super().forward(x)
+        # CUDA's autocast would widen the states to fp32, though the kernel computes in fp32 anyway.
+        with torch.autocast("cuda", enabled=False):
+            return F.layer_norm(x, self.normalized_shape, self.weight.to(x.dtype), self.bias.to(x.dtype))
+
+
 def make_norm(shape: Backbone) -> nn.Module:
-    return nn.RMSNorm(shape.width, eps=1e-6) if shape.norm == "rms" else nn.LayerNorm(shape.width)
+    return nn.RMSNorm(shape.width, eps=1e-6) if shape.norm == "rms" else LayerNorm(shape.width)
 
 
 def key_mask(real: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 def sinusoids(places: Tensor, width: int) -> Tensor:
     """[rows, length] -> [rows, length, width]: all sines, then all cosines."""
-    frequencies = 10000 ** (torch.arange(0, width, 2, device=places.device) / -width)
+    frequencies = torch.pow(10000, torch.arange(0, width, 2, device=places.device) / -width)
     angles = places[..., None] * frequencies
     return torch.cat([angles.sin(), angles.cos()], -1)
 

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ctxmt.documents import Row
-from ctxmt.errors import UserError
 from ctxmt.files import atomic, read_json, write_json
 from ctxmt.text.parallel import chunked
 from ctxmt.text.pipeline import Ids, Pipeline
@@ -44,20 +43,10 @@ class TokenStore:
         self.targets = Sentences(folder, "target")
         self.positions = _mapped(folder / "positions")  # how many sentences precede each in its document
         self.weights = Sentences(folder, "loss", "weights", np.float32) if "weights" in self.info else None
+        self.learnt_lengths = (self.weights or self.targets).lengths
 
     def __len__(self) -> int:
         return len(self.positions)
-
-    def are_selected(self, weights: NDArray[np.float32]) -> NDArray[np.bool_]:
-        return weights > np.float32(self.info["other_weight"])
-
-    def selected_tokens(self) -> Ids:
-        """The distinct ones, sorted."""
-        if not self.weights:
-            raise UserError(f"{self.folder}: the recipe's `contrast` needs a stage with a `focus`")
-        rows = np.flatnonzero(self.weights.lengths).tolist()
-        tokens = np.concatenate([self.targets[row][: self.weights.lengths[row]] for row in rows])
-        return np.unique(tokens[self.are_selected(self.weights.values)])
 
 
 def write_store(rows: Iterable[Row], pipeline: Pipeline, output: Path, threads: int = 1) -> None:

@@ -16,6 +16,7 @@ from ctxmt.model.folder import Weights
 from ctxmt.settings.training import Recipe
 from ctxmt.training.feed import Feed, Pass, Update
 from ctxmt.training.loss import smoothed_loss
+from ctxmt.training.replay import Replayer
 
 
 def add_up(tensor: Tensor) -> Tensor:
@@ -58,27 +59,40 @@ class Learner:
             DistributedDataParallel(self.objective, find_unused_parameters=True) if self.world > 1 else None
         )
         self.loss = torch.zeros((), device=model.device)  # summed since the last validation
+        self.share = torch.zeros_like(self.loss)  # of each token in the update's gradient
+        self.replayer = None
+        if model.device.type == "cuda" and not self.shared:
+            self.replayer = Replayer(self._backpropagate, model.device)
+            for value in self.weights.values():
+                value.grad = torch.zeros_like(value)
         self._set_training(True)
 
     def _set_training(self, training: bool) -> None:
         self.model.train(training)
         self.model.backbone.train(training and not self.frozen)
 
+    def _backpropagate(self, batch: Pass) -> None:
+        loss, _ = (self.shared or self.objective)(batch)
+        torch.autograd.backward(self.scaler.scale(loss * self.share))
+        self.loss += loss.detach()
+
     def learn(self, update: Update, rate: float) -> None:
         # DDP averages the gradients of the processes; the batch's mean needs their sum.
-        scale = self.world / update.tokens * (update.true_context if self.recipe.scale_by_true_context else 1)
+        trust = update.true_context if self.recipe.scale_by_true_context else 1
+        self.share.fill_(self.world / update.tokens * trust)
         for number, batch in enumerate(update.passes, 1):
             with self.shared.no_sync() if self.shared and number < len(update.passes) else nullcontext():
-                loss, _ = (self.shared or self.objective)(move(batch, self.model.device))
-                torch.autograd.backward(self.scaler.scale(loss * scale))
-            self.loss += loss.detach()
+                if self.replayer:
+                    self.replayer(batch)
+                else:
+                    self._backpropagate(move(batch, self.model.device))
         if self.recipe.clip_norm:
             self.scaler.unscale_(self.optimiser)
             nn.utils.clip_grad_norm_(self.weights.values(), self.recipe.clip_norm, foreach=True)
         self.optimiser.param_groups[0]["lr"] = rate
         self.scaler.step(self.optimiser)
         self.scaler.update()
-        self.optimiser.zero_grad()
+        self.optimiser.zero_grad(set_to_none=not self.replayer)
 
     @torch.no_grad()
     def validate(self, dev: Feed) -> tuple[float, float]:
@@ -94,9 +108,7 @@ class Learner:
         return float(loss / tokens) / math.log(2), float((surprise / tokens).exp())
 
     def is_finite(self) -> bool:
-        return bool(
-            add_up(self.loss + sum(value.detach().sum() for value in self.weights.values())).isfinite()
-        )
+        return bool(add_up(self.loss + nn.utils.get_total_norm(self.weights.values(), 1)).isfinite())
 
     def load_weights(self, weights: Weights) -> None:
         self.model.load_state_dict(weights, strict=False)

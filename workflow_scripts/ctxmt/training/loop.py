@@ -13,6 +13,7 @@ import torch.distributed as dist
 from tqdm import tqdm
 
 from ctxmt.errors import UserError
+from ctxmt.model.devices import default_generator
 from ctxmt.provenance import digest
 from ctxmt.training.checkpoints import Checkpoints, Progress
 from ctxmt.training.feed import Feed
@@ -20,9 +21,6 @@ from ctxmt.training.learner import Learner, add_up
 from ctxmt.training.schedules import learning_rate
 
 log = logging.getLogger(__name__)
-
-# Looking at the loss makes a GPU wait, so it is done only this often.
-_CHECK_EVERY = 10
 
 
 @contextmanager
@@ -41,6 +39,8 @@ class Loop:
         self.learner, self.train, self.dev, self.recipe = learner, train, dev, learner.recipe
         self.checkpoints, self.save_every = checkpoints, save_every
         self.leads = train.rank == 0
+        # Looking at the loss makes a GPU wait. Several processes must look often, to agree on a stop in time.
+        self.check_every = 100 if learner.replayer else 10
         self.progress, state = checkpoints.load()
         if state:
             learner.restore(state)
@@ -57,7 +57,7 @@ class Loop:
         )
 
     def run(self) -> Progress:
-        progress = self.progress
+        progress, generator = self.progress, default_generator(self.learner.model.device)
         self.dev.start_epoch(0)
         bar = tqdm(
             initial=progress.update,
@@ -77,7 +77,7 @@ class Loop:
                         self.recipe, progress.update, progress.epoch, self.train.model.shape.width
                     )
                     # Seeding each update spares storing generator states, and holds on any resume.
-                    torch.manual_seed(int(digest(self.train.seed, progress.update, self.train.rank), 16))
+                    generator.manual_seed(int(digest(self.train.seed, progress.update, self.train.rank), 16))
                     self.learner.learn(update, rate)
                     bar.update()
                     self._after_update(rate, signals)
@@ -91,10 +91,7 @@ class Loop:
         progress.step = (progress.step + 1) % len(self.train)
         progress.epoch += progress.step == 0
         validates = progress.step == 0 or self.finished or bool(every and progress.update % every == 0)
-        on_cpu = self.learner.loss.is_cpu
-        if not (
-            validates or progress.update % _CHECK_EVERY == 0 or (signals and on_cpu and self.train.world == 1)
-        ):
+        if not (validates or progress.update % self.check_every == 0 or (signals and self.train.world == 1)):
             return
         self._require_finite(self.learner.is_finite())
         if validates:

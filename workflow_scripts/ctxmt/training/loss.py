@@ -28,6 +28,8 @@ class _SmoothedLoss(torch.autograd.Function):
         for_states, for_matrix, for_bias = ctx.gradients
         loss, surprise = states.new_zeros(2, dtype=torch.float32)
         size = capacity(states.device).logits
+        # Smoothing adds the same to every word, so the mean word stands for a pass over all logits.
+        mean_word, mean_bias = matrix.mean(0).float(), 0 if bias is None else bias.float().mean()
         for start in range(0, len(states), size):
             rows = slice(start, start + size)
             x, labels, weights = states[rows], targets.labels[rows, None], targets.weights[rows, None]
@@ -38,19 +40,23 @@ class _SmoothedLoss(torch.autograd.Function):
             nll = -right.clamp(min=1e-37).log()
             surprise = surprise + (weights * nll).sum()
             if smoothing:
-                nll = nll + smoothing * (logits.gather(1, labels).float() - logits.mean(-1, True).float())
+                mean_logit = x.float() @ mean_word[:, None] + mean_bias
+                nll = nll + smoothing * (logits.gather(1, labels).float() - mean_logit)
             loss = loss + (weights * nll).sum()
             if not any(wanted):
                 continue
-            errors.scatter_(1, labels, (right - (1 - smoothing)).to(errors.dtype))
-            errors = errors.sub_(smoothing / len(matrix)).to(x.dtype)
+            errors = errors.scatter_(1, labels, (right - (1 - smoothing)).to(errors.dtype)).to(x.dtype)
             weights = weights.to(x.dtype)
             if for_states is not None:
-                for_states[rows] = weights * (errors @ low_matrix)
+                for_states[rows] = weights * (errors @ low_matrix - smoothing * mean_word)
             if for_matrix is not None:
                 for_matrix += errors.T @ (weights * x)
             if for_bias is not None:
                 for_bias += errors.T @ weights[:, 0]
+        if for_matrix is not None:
+            for_matrix -= smoothing / len(matrix) * (targets.weights @ states.float())
+        if for_bias is not None:
+            for_bias -= smoothing / len(matrix) * targets.weights.sum()
         ctx.mark_non_differentiable(surprise)
         return loss, surprise
 

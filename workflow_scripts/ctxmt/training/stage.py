@@ -21,7 +21,7 @@ from ctxmt.settings.training import Training
 from ctxmt.text.pipeline import Pipeline
 from ctxmt.text.store import TokenStore
 from ctxmt.training.checkpoints import Checkpoints
-from ctxmt.training.feed import Feed
+from ctxmt.training.focused_feed import open_feed
 from ctxmt.training.learner import Learner
 from ctxmt.training.loop import Loop
 
@@ -112,7 +112,7 @@ def train_stage(
         # The dev set has its true context, unchanged sources, and a loss on the sentence alone.
         plain = training.recipe.model_copy(update={"coword_dropout": 0, "context_discount": 0})
         validation = training.model_copy(update={"context": "true", "recipe": plain})
-        feeds = Feed(train, model, training, rank, world), Feed(dev, model, validation, rank, world)
+        feeds = open_feed(train, model, training, rank, world), open_feed(dev, model, validation, rank, world)
         try:
             progress = Loop(learner, *feeds, checkpoints, save_every).run()
         finally:
@@ -127,7 +127,7 @@ def train_stage(
     dev_loss = kept["dev_loss"]
     if len(progress.kept) > 1:
         learner.load_weights(learned)
-        whole_dev = Feed(dev, model, validation, 0, 1)
+        whole_dev = open_feed(dev, model, validation)
         whole_dev.start_epoch(0)
         dev_loss, _ = learner.validate(whole_dev)
     stage = origin | {

@@ -5,7 +5,7 @@ from torch import nn
 
 from ctxmt.batching.tensors import Inputs
 from ctxmt.model.architectures.sentence import Model, encode_unsorted
-from ctxmt.model.layers import Attention, FeedForward, Gate, key_mask
+from ctxmt.model.layers import Attention, FeedForward, Gate, LayerNorm, key_mask
 from ctxmt.model.transformer import Memory
 from ctxmt.settings.model import Network
 
@@ -20,7 +20,7 @@ class Hierarchical(Model):
         self.sentence_attention = Attention(shape)
         self.feed_forward = FeedForward(shape)
         self.gate = Gate(shape.width)
-        self.norms = nn.ModuleList(nn.LayerNorm(shape.width) for _ in range(4))
+        self.norms = nn.ModuleList(LayerNorm(shape.width) for _ in range(4))
 
     def encode(self, inputs: Inputs) -> Memory:
         memory, context, k = super().encode(inputs), inputs.source_context, self.options.context

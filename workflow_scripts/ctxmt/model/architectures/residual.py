@@ -5,7 +5,7 @@ from torch import nn
 
 from ctxmt.batching.tensors import Inputs
 from ctxmt.model.architectures.sentence import Model, encode_unsorted
-from ctxmt.model.layers import Attention, FeedForward
+from ctxmt.model.layers import Attention, FeedForward, LayerNorm
 from ctxmt.model.transformer import Memory
 from ctxmt.settings.model import Network
 
@@ -19,7 +19,7 @@ class ResidualContext(Model):
         super().__init__(network)
         width = self.shape.width
         shape = self.shape.model_copy(update={"norm": "pre", "activation": "relu", "feed_forward": 2 * width})
-        self.source_norm, self.context_norm, self.norm = (nn.LayerNorm(width) for _ in range(3))
+        self.source_norm, self.context_norm, self.norm = (LayerNorm(width) for _ in range(3))
         self.distances = nn.Parameter(torch.zeros(self.options.context, 1, width))
         self.no_context = nn.Parameter(torch.zeros(1, 1, width))  # what a token that needs none attends to
         self.attention = Attention(shape)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from ctxmt.batching.buckets import by_length
 from ctxmt.batching.items import Item
-from ctxmt.batching.tensors import Inputs, Padded, Targets
+from ctxmt.batching.tensors import Inputs, Padded, Targets, move
 from ctxmt.model.layers import key_mask
 from ctxmt.model.transformer import Cache, Memory, Transformer
 from ctxmt.settings.model import Network
@@ -54,12 +54,14 @@ def encode_unsorted(encode: Callable[[Tensor, Tensor], Tensor], sentences: Padde
     """
     if sentences.states is not None:
         return sentences.states
+    if sentences.lengths is None:
+        return encode(sentences.ids, sentences.mask).to(like.dtype) * sentences.mask[:, :1, None]
     states = like.new_zeros(*sentences.ids.shape, like.shape[-1])
     present = np.flatnonzero(sentences.lengths)
     lengths = sentences.lengths[present]
     groups = 2 if like.is_cuda else 4  # a GPU minds many small calls more than padding
     for group in by_length(lengths, max(256, int(lengths.sum()) // groups + int(lengths.max(initial=0)))):
-        rows = torch.from_numpy(present[group]).to(like.device, non_blocking=True)
+        rows = move(torch.from_numpy(present[group]), like.device)
         width = int(lengths[group[-1]])
         states[rows, :width] = encode(sentences.ids[rows, :width], sentences.mask[rows, :width]).to(
             like.dtype

@@ -1,0 +1,73 @@
+"""Batches of a corpus with loss weights. Each target is read only as far as its weights go."""
+
+import numpy as np
+import torch
+
+from ctxmt.batching.context import Indices
+from ctxmt.batching.items import Item
+from ctxmt.batching.tensors import Contrast
+from ctxmt.errors import UserError
+from ctxmt.model.architectures.sentence import Model
+from ctxmt.settings.training import Training
+from ctxmt.text.pipeline import Ids
+from ctxmt.text.store import TokenStore
+from ctxmt.training.feed import Feed, Pass
+
+# Focused sentences are seldom neighbours, but few. Up to this many values, one pool serves every epoch.
+_LASTING_POOL = 2**30
+
+
+class FocusedFeed(Feed):
+    def __init__(self, store: TokenStore, model: Model, training: Training, rank: int, world: int) -> None:
+        if not store.weights:
+            raise UserError(f"{store.folder}: the recipe's `contrast` needs a stage with a `focus`")
+        super().__init__(store, model, training, rank, world)
+        self.weights, self.mean_length = store.weights, self.lengths[self.rows].mean()
+        self.choices = self._selected_tokens() if self.recipe.contrast else None
+
+    def _are_selected(self, weights: np.ndarray) -> np.ndarray:
+        selected: np.ndarray = weights > np.float32(self.store.info["other_weight"])
+        return selected
+
+    def _target(self, row: int) -> Ids:
+        return self.store.targets[row][: self.lengths[row]]
+
+    def _selected_tokens(self) -> torch.Tensor:
+        """The distinct ones, sorted."""
+        tokens = np.concatenate([self._target(row) for row in np.flatnonzero(self.lengths).tolist()])
+        return torch.from_numpy(np.unique(tokens[self._are_selected(self.weights.values)])).long()
+
+    def _pooling_pays(self) -> bool:
+        read = np.union1d(self.rows, self.context[self.rows])
+        return bool(self.store.sources.lengths[read].sum() * self.model.shape.width <= _LASTING_POOL)
+
+    def _order(self) -> Ids:
+        """Most targets are cut short, so by their rough length first."""
+        rough = np.ceil(2 * np.log2(self.lengths[self.rows])).astype(np.int32)
+        order: Ids = self.model.shape.max_length * rough + self.store.sources.lengths[self.rows]
+        return order
+
+    def _pools(self, sizes: Ids, limit: int, generator: np.random.Generator) -> list[Indices]:
+        return [np.arange(len(sizes))]
+
+    def _item(self, row: int) -> Item:
+        return super()._item(row)._replace(targets=(self._target(row),), weights=self.weights[row])
+
+    def _pass(self, rows: Indices) -> Pass:
+        inputs, targets = super()._pass(rows)
+        if self.choices is not None:
+            # A joined target context has a high weight too, but holds other words.
+            selected = self._are_selected(targets.weights.numpy()) & np.isin(targets.labels, self.choices)
+            tokens = torch.from_numpy(np.flatnonzero(selected))
+            labels = torch.searchsorted(self.choices, targets.labels[tokens])
+            targets = targets._replace(contrast=Contrast(self.choices, tokens, labels))
+        return Pass(inputs, targets)
+
+    def _tokens(self, rows: Indices) -> int:
+        """A sentence counts the same, whether it shares its batch with long or short ones."""
+        return int(len(rows) * self.mean_length)
+
+
+def open_feed(store: TokenStore, model: Model, training: Training, rank: int = 0, world: int = 1) -> Feed:
+    kind = FocusedFeed if store.weights or training.recipe.contrast else Feed
+    return kind(store, model, training, rank, world)
