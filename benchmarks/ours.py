@@ -2,11 +2,12 @@
 
 import json
 import sys
-import time
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import torch
+from timing import clock, timed
 
 import ctxmt
 from ctxmt.model.architectures import build
@@ -18,12 +19,6 @@ from ctxmt.training.feed import Feed
 from ctxmt.training.learner import Learner
 
 DEVICE = pick_device()
-
-
-def clock() -> float:
-    if DEVICE.type == "cuda":
-        torch.cuda.synchronize()
-    return time.perf_counter()
 
 
 def products(folder: Path, precision: str) -> dict[str, object]:
@@ -49,17 +44,19 @@ def train(
         recipe=Recipe(batch_tokens=int(tokens), precision=precision), frozen=kind == "hierarchical"
     )
     learner = Learner(model.to(DEVICE), training.recipe, training.frozen)
-    store = TokenStore(folder / ids)
-    feed = Feed(store, model, training, 0, 1)
-    feed.start_epoch(0)
-    learner.learn(feed[0], 1e-5)
-    start, counts = clock(), [0, 0, 0]
-    for update in islice(feed.updates(), int(updates or len(feed))):
-        learner.learn(update, 1e-5)
-        (batch,) = update.passes
-        sizes = update.tokens, batch.inputs.source.lengths.sum(), batch.inputs.source_context.lengths.sum()
-        counts = [total + int(size) for total, size in zip(counts, sizes, strict=True)]
-    seconds, encoder, projections = clock() - start, 18.9e6, 3.15e6
+
+    def learn(count: int | None) -> np.ndarray:
+        """How many target, source and context tokens it read. A new feed has no encoded pool yet."""
+        feed, counts = Feed(TokenStore(folder / ids), model, training, 0, 1), np.zeros(3)
+        feed.start_epoch(0)
+        for update in islice(feed.updates(), count):
+            learner.learn(update, 1e-5)
+            source, context, _ = update.passes[0].inputs
+            counts += update.tokens, source.lengths.sum(), context.lengths.sum()
+        return counts
+
+    counts, seconds = timed(learn, int(updates) if updates else None)
+    encoder, projections = 18.9e6, 3.15e6
     # Weights that each target, source and context token meets; 6 operations a weight, forward and back.
     needed = 6 * (counts[0] * 38.5e6 + counts[1] * (encoder + projections) + counts[2] * encoder)
     return {"rate": counts[0] / seconds, "gflops": needed / seconds / 1e9}

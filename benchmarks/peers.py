@@ -6,24 +6,17 @@ import random
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
 import torch
 import torch.nn.functional as F
 import transformers
+from timing import ON_GPU, clock, timed
 from torch import Tensor, nn
 
 T5, PROMPT, VOCABULARY = "google-t5/t5-small", "translate English to German: ", 32128
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-
-
-def clock() -> float:
-    if DEVICE == "cuda":
-        torch.cuda.synchronize()
-    return time.perf_counter()
+DEVICE = "cuda" if ON_GPU else "cpu"
 
 
 def padded(rows: list[list[int]]) -> Tensor:
@@ -41,15 +34,19 @@ def read_pairs(folder: Path) -> list[tuple[list[int], list[int]]]:
 
 
 def timed_updates(loss_of, parameters, batches) -> dict[str, object]:
-    """The first batch warms up."""
-    optimiser, start, tokens = torch.optim.Adam(parameters, 1e-5, fused=True), 0.0, 0
-    for number, batch in enumerate(batches):
-        sources, targets = (padded(list(side)) for side in zip(*batch, strict=True))
-        loss_of(sources, F.pad(targets[:, :-1], (1, 0), value=1), targets).backward()
-        optimiser.step()
-        optimiser.zero_grad()
-        start, tokens = (start, tokens + sum(len(pair[1]) for pair in batch)) if number else (clock(), 0)
-    return {"rate": tokens / (clock() - start)}
+    """The batches are padded and on the device before the clock starts."""
+    optimiser = torch.optim.Adam(parameters, 1e-5, fused=True)
+    tensors = [[padded(list(side)) for side in zip(*batch, strict=True)] for batch in batches]
+
+    def learn(count: int | None) -> int:
+        for sources, targets in tensors[:count]:
+            loss_of(sources, F.pad(targets[:, :-1], (1, 0), value=1), targets).backward()
+            optimiser.step()
+            optimiser.zero_grad()
+        return sum(len(target) for batch in batches[:count] for _, target in batch)
+
+    tokens, seconds = timed(learn, None)
+    return {"rate": tokens / seconds}
 
 
 def smoothed(logits: Tensor, targets: Tensor) -> Tensor:
@@ -91,7 +88,7 @@ def paper_recipe(folder: Path, context: str, updates: str) -> dict[str, object]:
     batches.sort(key=lambda batch: sum(len(pair[1]) for pair in batch))
     chosen = batches[(len(batches) - int(updates)) // 2 :][: int(updates)]
     trainable = nn.ModuleList([words, sentences, feed_forward, gate, norms]).parameters()
-    return timed_updates(loss_of, trainable, [batches[0][:4], *chosen])
+    return timed_updates(loss_of, trainable, chosen)
 
 
 def train_transformers(folder: Path, precision: str, tokens: str, updates: str) -> dict[str, object]:
@@ -117,7 +114,8 @@ def train_transformers(folder: Path, precision: str, tokens: str, updates: str) 
             batches, room = [*batches, []], int(tokens)
         batches[-1].append(pair)
         room -= len(pair[1])
-    return timed_updates(loss_of, model.parameters(), random.Random(0).sample(batches, int(updates) + 1))
+    random.Random(0).shuffle(batches)
+    return timed_updates(loss_of, model.parameters(), batches[: int(updates)])
 
 
 def train_eole(folder: Path, precision: str, tokens: str, updates: str) -> dict[str, object]:
@@ -150,7 +148,7 @@ def train_eole(folder: Path, precision: str, tokens: str, updates: str) -> dict[
             "label_smoothing": 0.1,
             "dropout": [0.1],
             "attention_dropout": [0.0],
-            "train_steps": int(updates) + 1,
+            "train_steps": int(updates) + 2,
             "keep_checkpoint": 0,
             "log_attention_entropy": False,
         },
@@ -158,11 +156,13 @@ def train_eole(folder: Path, precision: str, tokens: str, updates: str) -> dict[
     (at / "config.yaml").write_text(json.dumps(config))
     command = [Path(sys.executable).with_name("eole"), "train", "-config", at / "config.yaml"]
     log = subprocess.run(command, check=True, text=True, stderr=subprocess.PIPE).stderr
-    counts, rates = np.array(re.findall(r"bsz: +\d+/ *(\d+)/.*/ *(\d+) tok/s", log)[1:], float).T
+    counts, rates = np.array(re.findall(r"bsz: +\d+/ *(\d+)/.*/ *(\d+) tok/s", log)[2:], float).T
     return {"rate": counts.sum() / (counts / rates).sum()}
 
 
-def open_ctranslate2(folder: Path, precision: str) -> ctranslate2.Translator:
+def open_ctranslate2(folder: Path, precision: str):
+    import ctranslate2
+
     if not (folder / "ct2").exists():
         ctranslate2.converters.TransformersConverter(T5).convert(str(folder / "ct2"))
     threads = int(os.environ["OMP_NUM_THREADS"])

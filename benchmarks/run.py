@@ -14,6 +14,7 @@ from pathlib import Path
 
 import sacrebleu
 from inputs import CTXMT, ctxmt, fetch
+from timing import ON_GPU
 
 from ctxmt.documents import Row, read_rows, write_rows
 from ctxmt.evaluation.contrastive import is_right
@@ -31,7 +32,9 @@ import sys, sentencepiece
 lines, model = sys.stdin.read().splitlines(), sentencepiece.SentencePieceProcessor(sys.argv[1])
 print(*(" ".join(map(str, ids)) for ids in model.encode(lines, num_threads=int(sys.argv[2]))), sep="\\n")
 """
-TALKS, BATCH = "TED En-De", 2200
+TALKS = "TED En-De"
+# Real target tokens in a pass: what the paper's 8,000 padded ones hold, and on a GPU its baseline's.
+CONTEXT_BATCH, SENTENCE_BATCH = 2200, 16_000 if ON_GPU else 2200
 Comparison = tuple[str, str, str, float, float, str]
 
 
@@ -44,6 +47,7 @@ def seconds(command: list[object], given: bytes = b"") -> float:
 class Bench:
     def __init__(self, args: argparse.Namespace) -> None:
         self.folder, self.share, self.threads, self.python = args.output, args.share, args.threads, args.peers
+        self.trainers = args.trainers
         self.checks: list[str] = []
         if not (self.folder / "t5").exists():
             ctxmt("pretrained", "google-t5/t5-small", "--pair", "en-de", "-o", self.folder / "t5")
@@ -71,7 +75,9 @@ class Bench:
         for k in (1, 3):
             theirs = self.side("peers", "paper_recipe", k, max(1, round(5 * self.share)))["rate"]
             for precision in ("bf16", "fp32"):
-                ours = self.side("ours", "train", "part.ids", "hierarchical", k, precision, BATCH)["rate"]
+                ours = self.side("ours", "train", "part.ids", "hierarchical", k, precision, CONTEXT_BATCH)[
+                    "rate"
+                ]
                 stage = f"K{k} training, {precision}"
                 yield stage, TALKS, "the paper's recipe, fp32", ours, theirs, "target tokens/s"
 
@@ -79,11 +85,11 @@ class Bench:
         updates = max(1, round(30 * self.share))
         for name, kind, k in (("sentence", "sentence", 0), ("MultiEnc", "outside", 2)):
             stage = f"{name} training, bf16"
-            ours = self.side("ours", "train", "train.ids", kind, k, "bf16", BATCH, updates)
+            ours = self.side("ours", "train", "train.ids", kind, k, "bf16", SENTENCE_BATCH, updates)
             peak = self.side("ours", "products", "bf16")["rate"]
             yield stage, TALKS, "bare matrix products", ours["gflops"], peak, "GFLOP/s"
-            for peer in () if k else ("transformers", "eole"):
-                theirs = self.side("peers", f"train_{peer}", "bf16", BATCH, updates)["rate"]
+            for peer in () if k else self.trainers:
+                theirs = self.side("peers", f"train_{peer}", "bf16", SENTENCE_BATCH, updates)["rate"]
                 yield stage, TALKS, f"{peer}, bf16", ours["rate"], theirs, "target tokens/s"
 
     def translation(self) -> Iterator[Comparison]:
@@ -141,10 +147,8 @@ class Bench:
             for row in islice(rows, round(350_000 * self.share))
         ]
         write_rows(folder / "raw.tsv", rows)
-        common = ["--threads", self.threads, "-o"]
-        ours = seconds(
-            [*CTXMT, "tokenise", folder / "raw.tsv", "--pair", "en-fr", *common, folder / "tokens.tsv"]
-        )
+        options = ["--pair", "en-fr", "--threads", self.threads]
+        ours = seconds([*CTXMT, "tokenise", folder / "raw.tsv", *options, "-o", folder / "tokens.tsv"])
         ctxmt(
             "subwords",
             folder / "tokens.tsv",
@@ -156,7 +160,7 @@ class Bench:
             folder / "bpe",
         )
         ours += seconds(
-            [*CTXMT, "encode", folder / "tokens.tsv", "--text", folder / "bpe", *common, folder / "ids"]
+            [*CTXMT, "encode", folder / "tokens.tsv", "--text", folder / "bpe", "-o", folder / "ids"]
         )
         theirs, same = 0.0, []
         for column, language in ((1, "en"), (2, "fr")):
@@ -180,23 +184,29 @@ class Bench:
             "pairs/s",
         )
 
-    def latency(self) -> Iterator[str]:
+    def latency(self) -> list[Comparison]:
+        """These have no peer, and a file of their own."""
         commands = {
             "ctxmt --help": [*CTXMT, "--help"],
             "translate one line, t5-small": [*CTXMT, "translate", self.folder / "t5"],
         }
         if Path("results/demo/report.html").exists():
             commands["rerun the finished demo"] = [sys.executable, "-m", "snakemake", "--cores", "1"]
+        lines = ["command\tseconds"]
         for name, command in commands.items():
             times = [seconds(command, b"The house is small.") for _ in range(3)]
-            yield f"{name}\t{statistics.median(times):.2f}"
+            lines.append(f"{name}\t{statistics.median(times):.2f}")
+        write_lines(self.folder / "latency.tsv", lines)
+        return []
 
 
 def main() -> None:
-    stages = ["context", "training", "translation", "scoring", "preprocessing"]
+    stages = ["context", "training", "translation", "scoring", "preprocessing", "latency"]
+    trainers = ["transformers", "eole"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stages", nargs="+", choices=stages, default=stages)
     parser.add_argument("--share", type=float, default=1.0, help="below 1, a quicker run on samples")
+    parser.add_argument("--trainers", nargs="+", choices=trainers, default=trainers, help="which peers train")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument(
         "--peers", type=Path, default=PEERS / "bin/python", help="a Python that has the peers"
@@ -214,7 +224,6 @@ def main() -> None:
             lines.append("\t".join([*labels, f"{ours:.1f}", f"{theirs:.1f}", unit, f"{ours / theirs:.2f}"]))
             write_lines(args.output / "speed.tsv", lines)
         write_lines(args.output / "agreement.tsv", ["stage\tsystem\tcheck\tvalue", *bench.checks])
-    write_lines(args.output / "latency.tsv", ["command\tseconds", *bench.latency()])
     print(*lines, *bench.checks, sep="\n")
 
 

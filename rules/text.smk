@@ -58,10 +58,10 @@ rule encode:
         layout.benchmark("encode", "{pair}", "{data}", "{part}", "{split}")
     conda:
         "../envs/text.yaml"
-    threads: study.machine.text_threads
+    threads: 1
     resources:
         **jobs.resources(memory=2000, minutes=240),
     params:
         code=jobs.code("cli.encode"),
     shell:
-        "ctxmt encode {input.corpus:q} --text {input.text:q} --threads {threads} -o {output:q} > {log:q} 2>&1"
+        "ctxmt encode {input.corpus:q} --text {input.text:q} -o {output:q} > {log:q} 2>&1"

@@ -9,7 +9,6 @@ from ctxmt.cli import options
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--text", type=Path, required=True, help="a text pipeline or a model")
-    options.add_threads(parser)
     options.add_output(parser)
 
 
@@ -18,4 +17,4 @@ def run(args: Namespace) -> None:
     from ctxmt.text.pipeline import Pipeline
     from ctxmt.text.store import write_store
 
-    write_store(read_rows(args.corpus), Pipeline(args.text), args.output, args.threads)
+    write_store(read_rows(args.corpus), Pipeline(args.text), args.output)

@@ -18,7 +18,7 @@ from ctxmt.model.transformer import Cache
 from ctxmt.settings.evaluation import Search
 from ctxmt.text.pipeline import Ids
 
-_BLOCK = 64
+_COLUMNS = 128
 
 
 class Hypothesis(NamedTuple):
@@ -33,16 +33,18 @@ def best(hypotheses: Sequence[Hypothesis], length_penalty: float) -> Hypothesis:
 
 
 def _top(values: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """`topk` of each row. The best values lie in the blocks with the best maxima, which are quick to find."""
+    """`topk` of each row. Folded into columns, the best values lie in those with the best maxima."""
     rows, size = values.shape
-    if size <= count * _BLOCK:
+    if size <= count * _COLUMNS or count > _COLUMNS:
         return values.topk(min(count, size))
-    if size % _BLOCK:
-        values = F.pad(values, (0, -size % _BLOCK), value=-math.inf)
-    blocks = values.view(rows, -1, _BLOCK)
-    chosen = blocks.amax(2).topk(count).indices
-    top, within = blocks.gather(1, chosen[..., None].expand(-1, -1, _BLOCK)).flatten(1).topk(count)
-    return top, chosen.gather(1, within // _BLOCK) * _BLOCK + within % _BLOCK
+    if size % _COLUMNS:
+        values = F.pad(values, (0, -size % _COLUMNS), value=-math.inf)
+    chosen = values.view(rows, -1, _COLUMNS).amax(1).topk(count).indices
+    indices = (chosen[..., None] + torch.arange(0, values.shape[1], _COLUMNS, device=values.device)).flatten(
+        1
+    )
+    top, within = values.gather(1, indices).topk(count)
+    return top, indices.gather(1, within)
 
 
 def _right_aligned(margins: Tensor, length: int, new: int) -> tuple[Tensor, Tensor]:

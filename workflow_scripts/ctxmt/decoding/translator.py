@@ -20,6 +20,7 @@ from ctxmt.files import read_json
 from ctxmt.model.architectures.sentence import Model
 from ctxmt.model.devices import pick_device, pick_type
 from ctxmt.model.folder import read_model, read_network
+from ctxmt.model.packing import pack
 from ctxmt.settings.evaluation import Search, TestContext
 from ctxmt.settings.model import Architecture
 from ctxmt.settings.training import Precision
@@ -51,7 +52,7 @@ class Translator:
         self.folder, device = Path(folder), pick_device()
         network = read_network(self.folder)
         network = network.model_copy(update={"architecture": architecture or network.architecture})
-        self.model = read_model(self.folder, network, device, pick_type(precision, device))
+        self.model = pack(read_model(self.folder, network, device, pick_type(precision, device)))
         self.pool: Sequence[Pair] = ()  # what the `random` context is drawn from; by default the text at hand
         self.pipeline = Pipeline(self.folder)
         stored = self.folder / "search.json"

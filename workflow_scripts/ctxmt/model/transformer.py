@@ -187,5 +187,8 @@ class Transformer(nn.Module):
         states: Tensor = self.decoder(embedded, None, insert, memory, cache)
         return states
 
+    def logits(self, states: Tensor) -> Tensor:
+        return F.linear(states, self.output_weight, self.output_bias)
+
     def log_probabilities(self, states: Tensor) -> Tensor:
-        return F.linear(states, self.output_weight, self.output_bias).log_softmax(-1)
+        return self.logits(states).log_softmax(-1)

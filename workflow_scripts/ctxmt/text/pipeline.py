@@ -4,6 +4,7 @@ import io
 import math
 import shutil
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -45,18 +46,23 @@ class Side:
         own = self._subwords.id_to_piece(list(range(len(self._subwords))))
         self.pieces = description.pieces or tuple(own)
         ids = {piece: index for index, piece in enumerate(self.pieces)}
-        self._ids = np.array([ids.get(piece, self._vocabulary.unknown) for piece in own] + [0], np.int32)
-        self._ids[-1] = self._vocabulary.end
+        self._ids = np.array([ids.get(piece, self._vocabulary.unknown) for piece in own], np.int32)
+        # Words recur, so each is cut into subwords once, unless a subword can reach across a space.
+        self._by_word = not any("▁" in piece[1:] for piece in own)
+        self._remembered = lru_cache(maxsize=1 << 18)(self._id_bytes)
 
-    def encode_tokens(self, lines: Sequence[str], threads: int = 1) -> tuple[Ids, Ids]:
+    def _id_bytes(self, text: str) -> bytes:
+        return self._ids.take(self._subwords.encode(text)).tobytes()
+
+    def encode_tokens(self, lines: Sequence[str]) -> tuple[Ids, Ids]:
         """The ids of all lines end to end, and each line's length."""
-        encoded = self._subwords.encode(list(lines), num_threads=threads)
-        lengths = np.array([len(ids) + 1 for ids in encoded], np.int32)
-        flat: list[int] = []
-        for ids in encoded:
-            flat += ids
-            flat.append(-1)
-        return self._ids[np.array(flat, np.int32)], lengths
+        end = np.int32(self._vocabulary.end).tobytes()
+        encoded = [
+            b"".join(map(self._remembered, line.split(" ") if self._by_word else [line])) + end
+            for line in lines
+        ]
+        lengths = np.array([len(ids) // len(end) for ids in encoded], np.int32)
+        return np.frombuffer(bytearray().join(encoded), np.int32), lengths
 
     def encode(self, lines: Sequence[str]) -> list[Ids]:
         """Raw lines. A blank one has no ids at all: it is a missing sentence."""

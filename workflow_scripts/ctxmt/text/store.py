@@ -49,7 +49,7 @@ class TokenStore:
         return len(self.positions)
 
 
-def write_store(rows: Iterable[Row], pipeline: Pipeline, output: Path, threads: int = 1) -> None:
+def write_store(rows: Iterable[Row], pipeline: Pipeline, output: Path) -> None:
     """Encode a tokenised corpus, a chunk at a time."""
     content = hashlib.sha256()
     pairs, position, document = 0, 0, None
@@ -63,8 +63,8 @@ def write_store(rows: Iterable[Row], pipeline: Pipeline, output: Path, threads: 
                 position, document = position + 1 if name == document else 0, name
                 positions.append(position)
             arrays = (
-                *pipeline.source.encode_tokens(sources, threads),
-                *pipeline.target.encode_tokens(targets, threads),
+                *pipeline.source.encode_tokens(sources),
+                *pipeline.target.encode_tokens(targets),
                 np.array(positions, np.int32),
             )
             for stream, array in zip(streams, arrays, strict=True):

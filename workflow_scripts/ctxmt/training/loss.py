@@ -21,13 +21,13 @@ class _SmoothedLoss(torch.autograd.Function):
         wanted = ctx.needs_input_grad
         low_matrix = matrix.to(states.dtype)
         low_bias = None if bias is None else bias.to(states.dtype)
-        ctx.gradients = [
+        for_states, for_matrix, for_bias = (
             torch.zeros_like(tensor) if needed and tensor is not None else None
-            for tensor, needed in zip((states, matrix, bias), wanted, strict=False)
-        ]
-        for_states, for_matrix, for_bias = ctx.gradients
+            for tensor, needed in zip((states, low_matrix, bias), wanted, strict=False)
+        )
         loss, surprise = states.new_zeros(2, dtype=torch.float32)
         size = capacity(states.device).logits
+        numbers = torch.arange(size, device=states.device)[:, None]
         # Smoothing adds the same to every word, so the mean word stands for a pass over all logits.
         mean_word, mean_bias = matrix.mean(0).float(), 0 if bias is None else bias.float().mean()
         for start in range(0, len(states), size):
@@ -45,18 +45,22 @@ class _SmoothedLoss(torch.autograd.Function):
             loss = loss + (weights * nll).sum()
             if not any(wanted):
                 continue
-            errors = errors.scatter_(1, labels, (right - (1 - smoothing)).to(errors.dtype)).to(x.dtype)
+            # On a CPU, scatter_ would copy all of a bf16 tensor to fp32 and back.
+            errors[numbers[: len(x)], labels] = (right - (1 - smoothing)).to(errors.dtype)
+            errors = errors.to(x.dtype)
             weights = weights.to(x.dtype)
             if for_states is not None:
                 for_states[rows] = weights * (errors @ low_matrix - smoothing * mean_word)
             if for_matrix is not None:
-                for_matrix += errors.T @ (weights * x)
+                for_matrix.addmm_(errors.T, weights * x)
             if for_bias is not None:
                 for_bias += errors.T @ weights[:, 0]
         if for_matrix is not None:
+            for_matrix = for_matrix.to(matrix.dtype)
             for_matrix -= smoothing / len(matrix) * (targets.weights @ states.float())
         if for_bias is not None:
             for_bias -= smoothing / len(matrix) * targets.weights.sum()
+        ctx.gradients = for_states, for_matrix, for_bias
         ctx.mark_non_differentiable(surprise)
         return loss, surprise
 

@@ -1,0 +1,25 @@
+"""How both sides are timed."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import torch
+
+T = TypeVar("T")
+ON_GPU = torch.cuda.is_available()
+
+
+def clock() -> float:
+    if ON_GPU:
+        torch.cuda.synchronize()
+    return time.perf_counter()
+
+
+def timed(learn: Callable[[int | None], T], updates: int | None) -> tuple[T, float]:
+    """`learn`'s result and seconds, once warm. A GPU needs under a second, so it does the same work often."""
+    for count in [updates, updates] if ON_GPU else [2]:
+        learn(count)
+    start, rounds = clock(), 5 if ON_GPU else 1
+    results = [learn(updates) for _ in range(rounds)]
+    return results[0], (clock() - start) / rounds
