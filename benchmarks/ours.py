@@ -56,9 +56,11 @@ def train(
         return counts
 
     counts, seconds = timed(learn, int(updates) if updates else None)
-    encoder, projections = 18.9e6, 3.15e6
+    encoder, projections = 18.9e6, 2 * 512**2
     # Weights that each target, source and context token meets; 6 operations a weight, forward and back.
-    needed = 6 * (counts[0] * 38.5e6 + counts[1] * (encoder + projections) + counts[2] * encoder)
+    weights = np.array([38.5e6, encoder + 6 * projections, encoder])
+    weights[1:] += projections * (kind == "outside")
+    needed = 6 * counts @ weights
     return {"rate": counts[0] / seconds, "gflops": needed / seconds / 1e9}
 
 

@@ -66,14 +66,14 @@ class Bench:
     def context(self) -> Iterator[Comparison]:
         """A frozen encoder reads many batches' sentences ahead, so we are timed over a whole short epoch."""
         write_rows(
-            self.folder / "part.tsv", islice(read_rows(self.folder / "train.tsv"), round(3000 * self.share))
+            self.folder / "part.tsv", islice(read_rows(self.folder / "train.tsv"), round(2000 * self.share))
         )
         shutil.rmtree(self.folder / "part.ids", ignore_errors=True)
         ctxmt(
             "encode", self.folder / "part.tsv", "--text", self.folder / "t5", "-o", self.folder / "part.ids"
         )
         for k in (1, 3):
-            theirs = self.side("peers", "paper_recipe", k, max(1, round(5 * self.share)))["rate"]
+            theirs = self.side("peers", "paper_recipe", k, max(1, round(3 * self.share)))["rate"]
             for precision in ("bf16", "fp32"):
                 ours = self.side("ours", "train", "part.ids", "hierarchical", k, precision, CONTEXT_BATCH)[
                     "rate"
@@ -82,7 +82,7 @@ class Bench:
                 yield stage, TALKS, "the paper's recipe, fp32", ours, theirs, "target tokens/s"
 
     def training(self) -> Iterator[Comparison]:
-        updates = max(1, round(30 * self.share))
+        updates = max(1, round(20 * self.share))
         for name, kind, k in (("sentence", "sentence", 0), ("MultiEnc", "outside", 2)):
             stage = f"{name} training, bf16"
             ours = self.side("ours", "train", "train.ids", kind, k, "bf16", SENTENCE_BATCH, updates)

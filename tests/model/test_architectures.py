@@ -7,6 +7,7 @@ from ctxmt.decoding.translator import Translator
 from ctxmt.evaluation.contrastive import is_right
 from ctxmt.model.architectures import build
 from ctxmt.model.folder import WEIGHTS, read_weights
+from ctxmt.model.layers import dropout
 from ctxmt.settings.model import Architecture, Backbone, Network, Vocabulary
 from toy import ARCHITECTURES, random_items, random_model, suite
 
@@ -88,3 +89,10 @@ def test_the_residual_module_starts_as_the_identity(context):
     model.backbone = sentence.backbone
     inputs = collate_inputs(random_items(model), model.vocabulary)
     assert model.encode(inputs).states.equal(sentence.encode(inputs).states)
+
+
+def test_dropout_hides_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropped = dropout(torch.ones(999, 101), 0.25, training=True)
+    assert dropped.unique().tolist() == pytest.approx([0, 4 / 3])
+    assert float(dropped.mean()) == pytest.approx(1, abs=0.01)

@@ -7,6 +7,7 @@ import torch
 from ctxmt.batching.tensors import collate_inputs, collate_targets
 from ctxmt.decoding.beam import Hypothesis, _top, best, search
 from ctxmt.decoding.forced import token_log_probabilities
+from ctxmt.model.packing import pack
 from ctxmt.model.transformer import Cache
 from ctxmt.settings.evaluation import Search
 from toy import ARCHITECTURES, random_items, random_model
@@ -66,10 +67,10 @@ def test_candidates_that_begin_alike_score_as_they_do_alone(model):
         np.testing.assert_allclose(values, expected, atol=1e-4)
 
 
-def test_bf16_attention_agrees_with_fp32(model):
+def test_bf16_with_packed_weights_agrees_with_fp32(model):
     items = random_items(model)
     exact = [scores for (scores,) in token_log_probabilities(model, items)]
-    rounded = [scores for (scores,) in token_log_probabilities(model.bfloat16(), items)]
+    rounded = [scores for (scores,) in token_log_probabilities(pack(model.bfloat16()), items)]
     np.testing.assert_allclose(np.concatenate(rounded), np.concatenate(exact), atol=0.15)
 
 

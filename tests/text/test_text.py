@@ -1,4 +1,5 @@
 import pytest
+import sentencepiece
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
@@ -111,3 +112,11 @@ def test_joined_corpora_keep_their_boundaries_and_lose_held_out_sentences(tmp_pa
         ("1", "Bye.", "Tschüss."),
         ("2", "Bye.", "Tschüss."),
     ]
+
+
+def test_cutting_word_by_word_gives_the_ids_of_the_whole_line(toy):
+    lines = ["Tisch fällt Tisch", "unbekannt 語 , er", ""]
+    ids, lengths = toy.pipeline.target.encode_tokens(lines)
+    whole = sentencepiece.SentencePieceProcessor(str(toy.pipeline.folder / "target.spm")).encode(lines)
+    assert ids.tolist() == [token for line in whole for token in [*line, toy.pipeline.vocabulary.end]]
+    assert lengths.tolist() == [len(line) + 1 for line in whole]

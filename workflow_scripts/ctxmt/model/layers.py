@@ -30,6 +30,15 @@ def make_norm(shape: Backbone) -> nn.Module:
     return nn.RMSNorm(shape.width, eps=1e-6) if shape.norm == "rms" else LayerNorm(shape.width)
 
 
+def dropout(x: Tensor, chance: float, training: bool) -> Tensor:
+    if not (x.is_cpu and training and chance):
+        return F.dropout(x, chance, training)
+    # torch's CPU kernel makes a draw for each value. Here one draw of 64 bits serves four.
+    draws = torch.empty(x.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None).view(torch.int16)
+    kept = draws[: x.numel()].view(x.shape) >= int(chance * 2**16) - 2**15
+    return x * kept.to(x.dtype) / (1 - chance)
+
+
 def key_mask(real: Tensor) -> Tensor:
     """[rows, keys] -> [rows, 1, 1, keys]. A row without real keys sees its first, so no softmax is empty."""
     return F.pad(real[:, 1:], (1, 0), value=True)[:, None, None]
@@ -65,9 +74,18 @@ class Attention(nn.Module):
         if bias:
             nn.init.zeros_(self.output.bias)
 
-    def project(self, states: Tensor) -> Tensor:
-        """[rows, keys, width] -> [rows, 2, heads, keys, head width]; keys and values are each contiguous."""
-        projected: Tensor = self.key_value(states).view(*states.shape[:2], 2, self.heads, self.head_width)
+    def project(self, states: Tensor, visible: Tensor | None = None) -> Tensor:
+        """[rows, keys, width] -> [rows, 2, heads, keys, head width]; keys and values are each contiguous.
+
+        Given a key mask, a CPU skips what it hides. A GPU would have to wait to learn how much that is.
+        """
+        if visible is None or not states.is_cpu:
+            projected: Tensor = self.key_value(states)
+        else:
+            flat, places = states.flatten(0, 1), visible.flatten().nonzero()[:, 0]
+            real = self.key_value(flat.index_select(0, places))
+            projected = real.new_zeros(len(flat), real.shape[1]).index_put_((places,), real)
+        projected = projected.view(*states.shape[:2], 2, self.heads, self.head_width)
         return projected.permute(2, 0, 3, 1, 4).contiguous().transpose(0, 1)
 
     def forward(self, x: Tensor, projected: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
@@ -103,7 +121,7 @@ class Residual(nn.Module):
 
     def forward(self, x: Tensor, function: Callable[[Tensor], Tensor]) -> Tensor:
         change = function(x if self.norm_last else self.norm(x))
-        x = x + F.dropout(change, self.dropout, self.training)
+        x = x + dropout(change, self.dropout, self.training)
         return self.norm(x) if self.norm_last else x
 
 

@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ctxmt.model.layers import Attention, FeedForward, Residual, key_mask, make_norm
+from ctxmt.model.layers import Attention, FeedForward, Residual, dropout, key_mask, make_norm
 from ctxmt.model.positions import LearnedPositions, RelativeBias, sinusoids
 from ctxmt.settings.model import Backbone
 
@@ -141,7 +141,7 @@ class Stack(nn.Module):
             case "relative":
                 bias = self.bias(places, key_places).to(x.dtype).contiguous()
                 mask = bias if mask is None else bias.masked_fill(~mask, -math.inf)
-        x = F.dropout(x, self.shape.dropout, self.training)
+        x = dropout(x, self.shape.dropout, self.training)
         for layer in self.layers:
             x = layer(x, mask, insert, memory, cache)
         result: Tensor = self.norm(x)

@@ -52,7 +52,8 @@ class Side:
         self._remembered = lru_cache(maxsize=1 << 18)(self._id_bytes)
 
     def _id_bytes(self, text: str) -> bytes:
-        return self._ids.take(self._subwords.encode(text)).tobytes()
+        ids: Ids = self._ids.take(self._subwords.encode(text))
+        return ids.tobytes()
 
     def encode_tokens(self, lines: Sequence[str]) -> tuple[Ids, Ids]:
         """The ids of all lines end to end, and each line's length."""

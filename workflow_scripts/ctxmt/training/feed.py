@@ -60,7 +60,8 @@ class Feed:
 
     def _order(self) -> Ids:
         """What the rows are sorted by. The longer side keeps the padding of both sides low."""
-        return np.maximum(self.store.sources.lengths[self.rows], self.lengths[self.rows])
+        longer: Ids = np.maximum(self.store.sources.lengths, self.lengths)
+        return longer[self.rows]
 
     def _pools(self, sizes: Ids, limit: int, generator: np.random.Generator) -> list[Indices]:
         if self.pooled:

@@ -1,11 +1,10 @@
 """K1 and K3: hierarchical attention over earlier sources (Miculicich et al. 2018; Lupo et al. 2022)."""
 
-import torch.nn.functional as F
 from torch import nn
 
 from ctxmt.batching.tensors import Inputs
 from ctxmt.model.architectures.sentence import Model, encode_unsorted
-from ctxmt.model.layers import Attention, FeedForward, Gate, LayerNorm, key_mask
+from ctxmt.model.layers import Attention, FeedForward, Gate, LayerNorm, dropout, key_mask
 from ctxmt.model.transformer import Memory
 from ctxmt.settings.model import Network
 
@@ -26,10 +25,11 @@ class Hierarchical(Model):
         memory, context, k = super().encode(inputs), inputs.source_context, self.options.context
         h = memory.states
         batch, length, width = h.shape
-        earlier = self.word_attention.project(encode_unsorted(self.backbone.encode, context, h))
+        words = key_mask(context.mask)
+        earlier = self.word_attention.project(encode_unsorted(self.backbone.encode, context, h), words)
 
         # Each token's summary of each context sentence: [batch * length, k, width].
-        w = self.norms[0](self.word_attention(h.repeat_interleave(k, 0), earlier, key_mask(context.mask)))
+        w = self.norms[0](self.word_attention(h.repeat_interleave(k, 0), earlier, words))
         w = w.view(batch, k, length, width).transpose(1, 2).reshape(-1, k, width)
 
         # Missing sentences drop out. With none present, all summaries are the same learned constant.
@@ -38,5 +38,5 @@ class Hierarchical(Model):
         s = self.sentence_attention(h.reshape(-1, 1, width), self.sentence_attention.project(w), visible)
         s = self.norms[1](s.view_as(h))
 
-        f = self.norms[2](s + F.dropout(self.feed_forward(s), self.shape.dropout, self.training))
+        f = self.norms[2](s + dropout(self.feed_forward(s), self.shape.dropout, self.training))
         return Memory(self.norms[3](self.gate(h, f)), memory.mask)
