@@ -1,5 +1,6 @@
 """A GPU runs a pass faster than Python can launch its kernels. CUDA graphs launch them all at once."""
 
+import gc
 import math
 from collections.abc import Callable
 
@@ -48,13 +49,17 @@ class Holder:
         (source, *contexts), targets = batch
         count, width = targets.inputs.shape
         rows, tokens = _rounded(count, 4), _rounded(len(targets.places), 4)
-        length = _rounded(max(width, source.ids.shape[1]), 4)
+        # Batches are sorted by the longer side. The other varies more, so it is rounded more coarsely.
+        longer = _rounded(max(width, source.ids.shape[1]), 4)
+        source_length, length = (
+            longer * math.ceil(4 * side / longer) // 4 for side in (source.ids.shape[1], width)
+        )
         around = (
             self._sentences(name, side, len(side.ids) // count * rows, _rounded(side.ids.shape[1], 1))
             for name, side in zip(Inputs._fields[1:], contexts, strict=True)
         )
         return Pass(
-            Inputs(self._sentences("source", source, rows, length), *around),
+            Inputs(self._sentences("source", source, rows, source_length), *around),
             Targets(
                 self._hold("inputs", targets.inputs, rows, length),
                 self._hold("places", targets.places // width * length + targets.places % width, tokens),
@@ -83,22 +88,30 @@ class Replayer:
         self._stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(self._stream):
             graph.capture_begin(self._memory)
+            gc.disable()  # freeing an older graph would spoil the recording
             try:
                 self.step(batch)
             finally:
+                gc.enable()
                 graph.capture_end()
         torch.cuda.current_stream().wait_stream(self._stream)
         return graph
 
     def __call__(self, batch: Pass) -> None:
         unread = sum(side.ids.numel() for side in batch.inputs[1:] if side.states is None)
-        if unread <= _MOST_CONTEXT and not batch.targets.contrast:
-            held = self.holder.hold(batch)
-            shape = (*(side.ids.shape for side in held.inputs), held.targets.places.shape)
-            if shape not in self.graphs and shape in self._seen and self._has_room():
-                self.graphs[shape] = self._record(held)
-            if shape in self.graphs:
-                self.graphs[shape].replay()
-                return
-            self._seen.add(shape)
-        self.step(move(batch, self.device))
+        if unread > _MOST_CONTEXT or batch.targets.contrast:
+            self.step(move(batch, self.device))
+            return
+        held = self.holder.hold(batch)
+        shape = (
+            *(side.ids.shape for side in held.inputs),
+            held.targets.inputs.shape,
+            len(held.targets.places),
+        )
+        if shape not in self.graphs and shape in self._seen and self._has_room():
+            self.graphs[shape] = self._record(held)
+        self._seen.add(shape)
+        if shape in self.graphs:
+            self.graphs[shape].replay()
+        else:
+            self.step(held)
