@@ -3,6 +3,7 @@ from snakemake.utils import min_version
 
 from ctxmt.plan.jobs import Jobs
 from ctxmt.plan.workflow import Plan
+from ctxmt.settings.splitting import METHODS
 
 min_version("9.27")
 
@@ -17,10 +18,10 @@ shell.prefix(jobs.shell_prefix(DeploymentMethod.CONDA in workflow.deployment_set
 
 wildcard_constraints:
     **dict.fromkeys(["corpus", "data", "focus", "model", "name", "run", "suite", "test"], "[A-Za-z0-9_-]+"),
-    method="middle|aligned|synt|multi",
+    method="|".join(METHODS),
     pair="[a-z]+-[a-z]+",
     part="train|dev",
-    split="whole|middle|aligned|synt|multi",
+    split="|".join(["whole", *METHODS]),
     seed="[0-9]+",
 
 

@@ -19,7 +19,7 @@ from ctxmt.annotation.conllu import read_conllu
 from ctxmt.documents import Row, collapse
 from ctxmt.files import read_lines
 from ctxmt.settings.annotation import Alignment
-from ctxmt.splitting import MIN_LENGTH
+from ctxmt.settings.splitting import MIN_LENGTH
 from ctxmt.splitting.cuts import aligned_cut, even_cuts
 from ctxmt.splitting.impact import measure_impact
 

@@ -37,7 +37,7 @@ rule download_stanza:
         **jobs.resources(memory=4000, minutes=120),
     params:
         language=lambda wc: wc.pair.split("-")[0],
-        settings=lambda wc: plan.pairs[wc.pair].annotation.as_json(),
+        settings=lambda wc: plan.annotator(wc.pair),
     shell:
         "ctxmt annotate --download --language {params.language} --settings {params.settings:q} > {log:q} 2>&1"
 
@@ -60,7 +60,7 @@ rule annotate_shard:
     params:
         language=lambda wc: wc.pair.split("-")[0],
         shards=lambda wc: plan.pairs[wc.pair].annotation.shards,
-        settings=lambda wc: plan.pairs[wc.pair].annotation.as_json(),
+        settings=lambda wc: plan.annotator(wc.pair),
         code=jobs.code("cli.annotate"),
     shell:
         "HF_HUB_OFFLINE=1 ctxmt annotate {input.corpus:q} --language {params.language}"

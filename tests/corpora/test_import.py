@@ -40,6 +40,7 @@ def unit(document, source, target):
 FORMATS = {
     "blank lines": sides("{}\n{}\n{}\n{}\n"),
     "marks": sides("<d>\n{}\n\n{}\n<d>{}\n{}\n"),
+    "joined, each with its mark": sides("<d>\n{}\n{}\n\ufeff<d>{}\n{}\n"),
     "eos": sides("{} _eos {}\n{}{}\n"),
     "wit3": sides(
         '<doc docid="1">\n <url>x</url>\n <talkid>1</talkid>\n <title>{}</title>\n {}\n<reviewer/>\n'
@@ -158,6 +159,8 @@ def test_opus_ids_are_found_in_an_archive_or_beside_the_sides(run):
     assert run({"c.zip": zipped(files)}) == DOCUMENTS
     assert run(files, "c.en", "c.de", "--format", "opus") == DOCUMENTS
     assert [document.id for document in read_corpus(Path("out/c.tsv"))] == ["1999_a_7", "1999_b_7"]
+    named = {name.replace("c.", "c.de-en."): content for name, content in files.items()}
+    assert run(named, "c.de-en.en", "c.de-en.de") == DOCUMENTS
     source = CorpusSource(files=("c.en", "c.de"), format="opus")
     assert source.local_files(Path()) == list(map(Path, files))
 

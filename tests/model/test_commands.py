@@ -76,6 +76,20 @@ def test_the_python_interface(toy, tmp_path):
     assert document == ("talk", [("a b c", "1 2"), ("d e f g", "3 4")])
     with pytest.raises(UserError, match="list of sentences"):
         model.translate(["lamp falls"])
+    with pytest.raises(UserError, match="unknown context 'shuffle'"):
+        model.score(examples, "shuffle")
+    with pytest.raises(UserError, match="unknown precision"):
+        api.load(toy.k0, "half")
+    with pytest.raises(UserError, match="one score for each candidate"):
+        api.accuracy(examples, model.score(examples)[1:])
+
+
+def test_a_test_set_with_a_line_beyond_the_limit_is_named(ctxmt, toy, tmp_path):
+    (tmp_path / "test.tsv").write_text(f"a\tlamp\tLampe\na\t{'lamp ' * 3000}falls\tLampe\n")
+    message = ctxmt(
+        "evaluate", "translate", toy.k0, tmp_path / "test.tsv", "-o", tmp_path / "out", fails=True
+    )
+    assert "test.tsv:2: 'lamp lamp" in message
 
 
 def test_translate_keeps_document_marks_and_takes_options_anywhere(ctxmt, toy, tmp_path):

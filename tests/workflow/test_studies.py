@@ -56,6 +56,8 @@ def test_a_misspelt_key_is_refused_by_name_before_any_job(tmp_path):
         ("pair: en-de\ntrian: a.tsv", "did you mean 'train'?"),
         ("pair: German\ntrain: a.tsv", "pair: String should match"),
         ("extends: demo\nrecipes: {sentense: {rate: 1}}", "nothing uses 'sentense'"),
+        ("extends: demo\npairs: {en-de: {tests: {low: tset}}}", "'tset' is not defined"),
+        ("extends: laptop\nrate_search: {k0: [0.1]}", "'k0' has no stage"),
         ("extends: demo\nseeds: [0, 0]", "a seed is repeated"),
         ("extends: demo\nnote: 2024-13-45", "not YAML"),
         ("pair: en-de\ntrain: a.tsv\nserch: {beam: 2}", "did you mean 'search'?"),

@@ -1,5 +1,6 @@
-"""Reading lines strictly and writing files atomically."""
+"""Finding files, reading lines strictly, and writing atomically."""
 
+import glob
 import hashlib
 import json
 import os
@@ -17,6 +18,26 @@ MAX_LINE_BYTES = 1 << 20
 _PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
+PRONOUNS = WORKFLOW / "config" / "pronouns.yaml"
+
+
+def locate(root: Path, pattern: str) -> tuple[list[Path], str]:
+    """The paths on disk that a pattern names, and the rest of it, which names members of those archives."""
+    whole = Path(pattern).expanduser()
+    for outer in (whole, *whole.parents[:-1]):
+        matches = [outer] if (root / outer).exists() else glob.glob(str(outer), root_dir=root, recursive=True)  # noqa: PTH207
+        paths = sorted(root / match for match in matches)
+        if paths and outer == whole:
+            return paths, ""
+        if archives := [path for path in paths if path.is_file()]:
+            return archives, whole.relative_to(outer).as_posix()
+    raise UserError(f"{root / whole}: no such file")
+
+
+def files_on_disk(root: Path, *patterns: str | None) -> list[Path]:
+    paths = (path for pattern in patterns if pattern for path in locate(root, pattern)[0])
+    inside = (file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path]))
+    return list(dict.fromkeys(file for file in inside if file.is_file()))
 
 
 def decode_lines(stream: IO[bytes], name: str) -> Iterator[str]:
@@ -29,7 +50,8 @@ def decode_lines(stream: IO[bytes], name: str) -> Iterator[str]:
         if len(line) > MAX_LINE_BYTES:
             raise UserError(f"{name}:{number}: the line is longer than the limit of {MAX_LINE_BYTES} bytes")
         try:
-            yield line.decode("utf-8-sig" if number == 1 else "utf-8").rstrip("\r\n")
+            # Files that were joined have a byte order mark at the start of each.
+            yield line.decode().removeprefix("\ufeff").rstrip("\r\n")
         except UnicodeDecodeError:
             raise UserError(f"{name}:{number}: not UTF-8; save the file as UTF-8") from None
 

@@ -1,8 +1,11 @@
 """Context policies: from a sentence's index to the indices of its context."""
 
+from typing import get_args
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ctxmt.errors import UserError
 from ctxmt.settings.evaluation import TestContext
 from ctxmt.settings.model import Architecture
 from ctxmt.settings.training import TrainingContext
@@ -43,4 +46,6 @@ def choose_context(
                 is_true = generator.permutation(len(rows)) % 2 == 0
             drawn = generator.integers(pool.start, pool.stop, context.shape)
             context = np.where(is_true[:, None], context, drawn)
+        case _ if policy != "true":
+            raise UserError(f"unknown context '{policy}'; known: {', '.join(get_args(TestContext))}")
     return context, is_true

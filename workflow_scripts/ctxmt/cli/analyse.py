@@ -4,20 +4,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ctxmt.annotation.conllu import read_conllu
-from ctxmt.cli.options import add_output
+from ctxmt.cli.options import add_min_length, add_output
 from ctxmt.files import write_json
-from ctxmt.splitting import MIN_LENGTH
 from ctxmt.splitting.impact import measure_impact
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("annotations", type=Path, help="CoNLL-U with coreference")
-    parser.add_argument(
-        "--min-length",
-        type=int,
-        default=MIN_LENGTH,
-        help="shorter sentences stay whole (default: %(default)s)",
-    )
+    add_min_length(parser)
     add_output(parser)
 
 

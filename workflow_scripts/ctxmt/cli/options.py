@@ -5,7 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Container
 from pathlib import Path
 
-from ctxmt.files import WORKFLOW
+from ctxmt.files import PRONOUNS
+from ctxmt.settings.splitting import MIN_LENGTH
 
 
 def _pair(text: str) -> str:
@@ -40,6 +41,12 @@ def add_tokeniser(parser: ArgumentParser) -> None:
     parser.add_argument("--tokeniser", choices=["moses", "none"], default="moses")
 
 
+def add_min_length(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-length", type=int, default=MIN_LENGTH, help="shorter sources stay whole (default: %(default)s)"
+    )
+
+
 def add_labels(parser: ArgumentParser) -> None:
     """What rows of metrics are marked with."""
     add_pair(parser)
@@ -54,9 +61,8 @@ def add_model(parser: ArgumentParser) -> None:
 
 
 def add_pronouns(parser: ArgumentParser) -> None:
-    default = WORKFLOW / "config" / "pronouns.yaml"
     parser.add_argument(
-        "--pronouns", type=Path, default=default, metavar="YAML", help="word lists by language"
+        "--pronouns", type=Path, default=PRONOUNS, metavar="YAML", help="word lists by language"
     )
 
 

@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ctxmt.evaluation.measuring import count_overlap
+    from ctxmt.corpora.assembling import count_overlap
     from ctxmt.files import write_json
 
     named = zip(args.names or map(str, args.train), args.train, strict=True)

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ctxmt.cli.options import add_output
+from ctxmt.cli.options import add_min_length, add_output
 from ctxmt.documents import read_rows, write_rows
-from ctxmt.splitting import METHODS, MIN_LENGTH, split_rows
+from ctxmt.settings.splitting import METHODS
+from ctxmt.splitting import split_rows
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,9 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--method", choices=METHODS, required=True)
     parser.add_argument("--alignments", type=Path, help="for aligned: 0-based i-j links, a line a pair")
     parser.add_argument("--annotations", type=Path, help="for synt: the sources in CoNLL-U, with coreference")
-    parser.add_argument(
-        "--min-length", type=int, default=MIN_LENGTH, help="shorter sources stay whole (default: %(default)s)"
-    )
+    add_min_length(parser)
     add_output(parser)
 
 

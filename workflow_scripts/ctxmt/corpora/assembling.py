@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -31,6 +31,14 @@ def held_out_sentences(paths: Iterable[Path]) -> set[str]:
         else:
             texts += [text for row in read_rows(path) for text in row[1:]]
     return set(map(fold, texts))
+
+
+def count_overlap(training: Path, tests: Sequence[Path]) -> dict[str, int]:
+    """How many sources of each test set also occur in training, but for case, spacing and punctuation."""
+    sources = {test.stem: [fold(row.source) for row in read_rows(test)] for test in tests}
+    wanted = {source for folded in sources.values() for source in folded}
+    seen = wanted.intersection(fold(row.source) for row in read_rows(training))
+    return {name: sum(source in seen for source in folded) for name, folded in sources.items()}
 
 
 def _share(path: Path, portion: Portion) -> Iterator[Row]:

@@ -19,8 +19,7 @@ from typing import IO, Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from ctxmt.errors import UserError
-from ctxmt.files import decode_lines
-from ctxmt.settings.corpora import locate
+from ctxmt.files import decode_lines, locate
 
 T = TypeVar("T")
 

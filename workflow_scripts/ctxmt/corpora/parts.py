@@ -21,8 +21,8 @@ def find_parts(source: CorpusSource, root: Path, pair: str, archives: ExitStack)
             raise UserError(f"{root / pattern}: every file is excluded")
         return [file for file in found if role in (None, _role(file, languages))]
 
-    sides = [files(pattern) for pattern in source.files]
-    ids = files(source.ids_pattern) if source.ids_pattern else []
+    sides = [files(side) for side in source.files]
+    ids = files(pattern) if (pattern := source.ids_pattern(root)) else []
     roles = [_role(file, languages) for side in sides for file in side]
     if len(sides) == 1 and set(languages) <= set(roles):  # a folder or an archive with both sides
         # Listed anew for each side: streams that share one compressed tar would keep rewinding it.

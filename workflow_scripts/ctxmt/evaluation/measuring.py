@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ctxmt.corpora.assembling import fold
-from ctxmt.documents import read_corpus, read_rows
+from ctxmt.documents import read_corpus
 from ctxmt.evaluation.contrastive import breakdown, has_right_pronoun, is_right, read_scores
 from ctxmt.evaluation.quality import quality
 from ctxmt.files import read_lines, write_json
@@ -76,11 +75,3 @@ def measure_scores(folder: Path, inputs: Sequence[Path], label: Labeller, output
                     rows.append(label(source.stem, context, "examples", name, size))
     write_json(output.with_suffix(".json"), outcomes)
     write_metrics(output, rows)
-
-
-def count_overlap(training: Path, tests: Sequence[Path]) -> dict[str, int]:
-    """How many sources of each test set also occur in training, but for case, spacing and punctuation."""
-    sources = {test.stem: [fold(row.source) for row in read_rows(test)] for test in tests}
-    wanted = {source for folded in sources.values() for source in folded}
-    seen = wanted.intersection(fold(row.source) for row in read_rows(training))
-    return {name: sum(source in seen for source in folded) for name, folded in sources.items()}

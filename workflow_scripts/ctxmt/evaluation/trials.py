@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ctxmt.decoding.forced import token_log_probabilities
 from ctxmt.decoding.passages import Passages
-from ctxmt.decoding.translator import Translator
+from ctxmt.decoding.translator import SentenceTooLong, Translator
 from ctxmt.documents import Pair, read_corpus, read_rows
+from ctxmt.errors import UserError
 from ctxmt.evaluation.contrastive import write_scores
 from ctxmt.evaluation.quality import quality
 from ctxmt.evaluation.storing import chosen_search
@@ -72,7 +73,11 @@ def translate_all(translator: Translator, inputs: Sequence[Path], trial: Trial, 
 
     def translate(source: Path, context: TestContext, path: Path) -> None:
         passages = _passages(translator, source, trial.sample)
-        write_lines(path, translator.read_out(translator.hypotheses(passages, context)))
+        try:
+            write_lines(path, translator.read_out(translator.hypotheses(passages, context)))
+        except SentenceTooLong as error:
+            line = [passages.sources[row] for row in passages.rows].index(error.sentence) + 1
+            raise UserError(f"{source}:{line}: {error}") from None
 
     shards: dict[str, Callable[[Path], None]] = {
         f"{path.name}.{context}.txt": partial(translate, path, context)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import torch
 
+from ctxmt.errors import UserError
 from ctxmt.settings.training import Precision
 
 _TYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
@@ -36,8 +37,10 @@ def pick_device() -> torch.device:
 
 def pick_type(precision: Precision, device: torch.device) -> torch.dtype:
     """`auto` is bf16 where the hardware has it natively; emulated, it is slower than fp32."""
-    if precision != "auto":
+    if precision in _TYPES:
         return _TYPES[precision]
+    if precision != "auto":
+        raise UserError(f"unknown precision '{precision}'; known: auto, {', '.join(_TYPES)}")
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -53,7 +53,7 @@ def _refuse_unused(path: Path, study: Study) -> None:
         "recipes": {stage.recipe for stage in stages},
         "data": {stage.data for stage in stages}
         | {analysis.data for analysis in study.analyses.values()}
-        | {experiment.subwords_from or next(iter(experiment.data)) for experiment in experiments},
+        | {experiment.subword_data for experiment in experiments},
     }
     for part in (values, *filter(None, values.get("pairs", {}).values())):
         for key, names in used.items():

@@ -32,6 +32,8 @@ class Run(NamedTuple):
 def _with_rate_trials(experiment: Experiment) -> dict[str, ModelPlan]:
     models = dict(experiment.models)
     for (name, rate), trial in experiment.rate_trials().items():
+        if not models[name].stages:
+            raise UserError(f"rate_search: the model '{name}' has no stage to train")
         *earlier, last = models[name].stages
         stages = (*earlier, last.model_copy(update={"rate": rate}))
         models[trial] = models[name].model_copy(update={"stages": stages})

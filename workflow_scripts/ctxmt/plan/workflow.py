@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from ctxmt.errors import UserError
-from ctxmt.files import WORKFLOW
+from ctxmt.files import PRONOUNS
 from ctxmt.layout import Layout
 from ctxmt.plan.loading import find_study, load_study
 from ctxmt.plan.runs import Run, last_runs
@@ -134,13 +134,17 @@ class Plan:
             return self.root(ready) / ready.files[0]
         return self.layout.data(pair, data, part, "annotation.conllu")
 
+    def annotator(self, pair: str) -> str:
+        settings = self.pairs[pair].annotation
+        models = settings.models and str(self.file.parent / Path(settings.models).expanduser())
+        return settings.model_copy(update={"models": models}).as_json()
+
     def annotation_inputs(self, pair: str, data: str, part: Part) -> list[Path]:
         ready = self.pairs[pair].data[data].annotations.get(part)
         return self.files(ready) if ready else [self.annotation(pair, data, part)]
 
     def subword_corpus(self, pair: str) -> Path:
-        data = self.pairs[pair].subwords_from or next(iter(self.pairs[pair].data))
-        return self.layout.data(pair, data, "train", "whole.tsv")
+        return self.layout.data(pair, self.pairs[pair].subword_data, "train", "whole.tsv")
 
     def text(self, pair: str) -> Path:
         return self.layout.pretrained(pair) if self.pairs[pair].pretrained else self.layout.text(pair)
@@ -158,7 +162,7 @@ class Plan:
         return str(self.file.parent / name) if self.local(name) else name
 
     def pronouns(self, pair: str) -> Path:
-        return self.file.parent / (self.pairs[pair].pronouns or WORKFLOW / "config" / "pronouns.yaml")
+        return self.file.parent / (self.pairs[pair].pronouns or PRONOUNS)
 
     def _folder(self, pair: str, run: Run | None) -> Path:
         return self.layout.run(pair, run.name) if run else self.text(pair)

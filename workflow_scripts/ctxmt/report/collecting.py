@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ctxmt.files import read_json
 from ctxmt.records import Metric, read_metrics
 from ctxmt.report import needs
-from ctxmt.report.history import read_stages
+from ctxmt.report.history import own_stages
 from ctxmt.report.results import Results
 
 
@@ -16,7 +16,7 @@ def test_metrics(results: Results) -> Iterator[Metric]:
 
 def dev_metrics(results: Results) -> Iterator[Metric]:
     for run in results.runs():
-        for stage in read_stages(results.layout.model(*run))[-1:]:
+        for stage in own_stages(results, *run)[-1:]:
             yield Metric(*run, "dev", "true", "loss", "all", stage["dev_loss"])
     for pair, models in results.models.items():
         run = pair, models[0], results.study.seeds[0]

@@ -26,9 +26,7 @@ def scores(results: Results) -> list[Path]:
 
 
 def comet(results: Results) -> list[Path]:
-    return [
-        results.layout.evaluation(*run, "comet.tsv") for run in results.runs() if results.has_comet(run[1])
-    ]
+    return [results.layout.evaluation(*run, "comet.tsv") for run in results.runs() if results.study.comet]
 
 
 def test_metrics(results: Results) -> list[Path]:

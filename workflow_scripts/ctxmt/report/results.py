@@ -43,9 +43,6 @@ class Results:
     def first_suite(self, pair: str) -> str | None:
         return next(iter(self.study.pairs[pair].contrastive), None)
 
-    def has_comet(self, model: str) -> bool:
-        return bool(self.study.comet) and (model == "sentence" or model.startswith("multienc-"))
-
     def analysis(self, sentences: Sentences) -> Path | None:
         chosen = self.study.analyses.get(sentences)
         return self.layout.data(chosen.pair, chosen.data, "train", "analysis.json") if chosen else None

@@ -51,7 +51,7 @@ class System:
     def measured(self, metric: str, test: str | None) -> dict[str, Estimate]:
         """By subset."""
         values: dict[str, list[float]] = {}
-        if metric != "comet" or self.results.has_comet(self.model):
+        if metric != "comet" or self.results.study.comet:
             for path in self.files(_FILES.get(metric, "translations.tsv")):
                 for row in read_metrics(path):
                     if (row.test, row.context, row.metric) == (test, self.context, metric):

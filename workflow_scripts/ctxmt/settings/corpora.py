@@ -1,13 +1,13 @@
 """Where corpora and contrastive suites come from, and how to read them."""
 
-import glob
+import re
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
-from ctxmt.errors import UserError
+from ctxmt.files import files_on_disk
 from ctxmt.settings.base import Name, Settings
 
 CorpusFormat = Literal[
@@ -99,18 +99,19 @@ class CorpusSource(Source):
     exclude: Paths = ()
     """Globs of file names to leave out."""
 
-    @property
-    def ids_pattern(self) -> str | None:
-        """The .ids file of OPUS lies beside the two sides."""
-        if self.doc_ids is None and self.format == "opus" and len(self.files) == 2:
-            return f"{self.files[0].rpartition('.')[0]}.ids"
-        return self.doc_ids
+    def ids_pattern(self, root: Path) -> str | None:
+        """The .ids file of OPUS lies beside the two sides, as X.de-en.ids beside X.de-en.en."""
+        if self.doc_ids or len(self.files) < 2:
+            return self.doc_ids
+        beside = f"{self.files[0].rpartition('.')[0]}.ids"
+        guessed = not self.format and re.search(r"\.\w+-\w+\.ids$", beside) and (root / beside).is_file()
+        return beside if guessed or self.format == "opus" else None
 
     def excludes(self, name: str) -> bool:
         return any(fnmatchcase(f"/{name}", f"*/{pattern}") for pattern in self.exclude)
 
     def local_files(self, root: Path) -> list[Path]:
-        found = _files_on_disk(root, *self.files, self.ids_pattern)
+        found = files_on_disk(root, *self.files, self.ids_pattern(root))
         return [path for path in found if not self.excludes(path.as_posix())]
 
 
@@ -125,29 +126,10 @@ class SuiteSource(Source):
     """How many sentences to take from OpenSubtitles."""
 
     def local_files(self, root: Path) -> list[Path]:
-        return _files_on_disk(root, *self.files, self.context)
+        return files_on_disk(root, *self.files, self.context)
 
 
 class Registry(Settings):
     downloads: dict[Name, Download] = Field(default_factory=dict)
     corpora: dict[Name, CorpusSource] = Field(default_factory=dict)
     suites: dict[Name, SuiteSource] = Field(default_factory=dict)
-
-
-def locate(root: Path, pattern: str) -> tuple[list[Path], str]:
-    """The paths on disk that a pattern names, and the rest of it, which names members of those archives."""
-    whole = Path(pattern).expanduser()
-    for outer in (whole, *whole.parents[:-1]):
-        matches = [outer] if (root / outer).exists() else glob.glob(str(outer), root_dir=root, recursive=True)  # noqa: PTH207
-        paths = sorted(root / match for match in matches)
-        if paths and outer == whole:
-            return paths, ""
-        if archives := [path for path in paths if path.is_file()]:
-            return archives, whole.relative_to(outer).as_posix()
-    raise UserError(f"{root / whole}: no such file")
-
-
-def _files_on_disk(root: Path, *patterns: str | None) -> list[Path]:
-    paths = (path for pattern in patterns if pattern for path in locate(root, pattern)[0])
-    inside = (file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path]))
-    return list(dict.fromkeys(file for file in inside if file.is_file()))

@@ -13,6 +13,7 @@ from ctxmt.settings.evaluation import Bleu, Contexts, Search
 from ctxmt.settings.focus import Focus
 from ctxmt.settings.generator import Generator
 from ctxmt.settings.model import Architecture, Backbone
+from ctxmt.settings.splitting import MIN_LENGTH, Method
 from ctxmt.settings.text import Subwords, TokeniserName
 from ctxmt.settings.training import Recipe, TrainingContext
 
@@ -22,7 +23,7 @@ Paper = Literal["lupo2022", "appicharla2023"]
 class Stage(Settings):
     data: Name
     recipe: Name
-    split: Literal["whole", "middle", "aligned", "synt", "multi"] = "whole"
+    split: Literal["whole", Method] = "whole"
     context: TrainingContext = "true"
     focus: Name | None = None
     """Train on selected examples and tokens only."""
@@ -62,7 +63,7 @@ class Experiment(Settings):
     """Suites by name. Tables with room for one take the first."""
     dev_suite: Portions | None = None
     """Held-out documents to build a rule-made pronoun suite from, for choosing recipes."""
-    min_split_length: int = Field(default=7, ge=2)
+    min_split_length: int = Field(default=MIN_LENGTH, ge=2)
     alignment: Alignment = Alignment()
     annotation: Annotation = Annotation()
     backbone: Backbone = Backbone()
@@ -96,6 +97,10 @@ class Experiment(Settings):
         return next(iter(self.models))
 
     @property
+    def subword_data(self) -> str:
+        return self.subwords_from or next(iter(self.data))
+
+    @property
     def trained_on(self) -> list[str]:
         return list(dict.fromkeys(stage.data for model in self.models.values() for stage in model.stages))
 
@@ -124,7 +129,7 @@ class Machine(Settings):
     threads: PositiveInt = 1
     """For each process that runs a model."""
     text_threads: PositiveInt = 2
-    """For tokenising and encoding."""
+    """For tokenising."""
     gpus: NonNegativeInt = 0
     """On each node. Training takes as many as its recipe's `accumulate` keeps busy; other jobs take one."""
     nodes: PositiveInt = 1
@@ -169,7 +174,13 @@ class Study(Experiment, Registry):
         return self
 
     def _references(self) -> Iterator[tuple[str, str | None, Collection[str]]]:
-        for name, source in (self.corpora | self.suites).items():
+        annotations = [
+            (f"{pair}.data.{name}.annotations", source)
+            for pair, experiment in self.pairs.items()
+            for name, data in experiment.data.items()
+            for source in data.annotations.values()
+        ]
+        for name, source in (*self.corpora.items(), *self.suites.items(), *annotations):
             yield f"{name}.generated", source.generated, self.generators
             yield from ((f"{name}.downloads", download, self.downloads) for download in source.downloads)
         for name, analysis in self.analyses.items():
@@ -179,8 +190,12 @@ class Study(Experiment, Registry):
             yield f"{pair}.subwords_from", experiment.subwords_from, experiment.data
             yield from ((f"{pair}.contrastive", suite, self.suites) for suite in experiment.contrastive)
             yield from ((f"{pair}.rate_search", model, experiment.models) for model in experiment.rate_search)
-            sets = experiment.tests | {name: data.train + data.dev for name, data in experiment.data.items()}
-            for name, portions in (*sets.items(), ("dev_suite", experiment.dev_suite or ())):
+            sets = [(name, data.train + data.dev) for name, data in experiment.data.items()]
+            for name, portions in (
+                *sets,
+                *experiment.tests.items(),
+                ("dev_suite", experiment.dev_suite or ()),
+            ):
                 yield from ((f"{pair}: {name}", portion.corpus, self.corpora) for portion in portions)
             for number, (name, model) in enumerate(experiment.models.items()):
                 yield f"{pair}.models.{name}.parent", model.parent, list(experiment.models)[:number]

@@ -1,5 +1,5 @@
 """Splitting sentence pairs into segments, for the pre-training of Lupo et al. (2022)."""
 
-from ctxmt.splitting.corpus import METHODS, MIN_LENGTH, split_rows
+from ctxmt.splitting.corpus import split_rows
 
-__all__ = ["METHODS", "MIN_LENGTH", "split_rows"]
+__all__ = ["split_rows"]

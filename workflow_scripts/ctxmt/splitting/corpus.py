@@ -10,11 +10,11 @@ from typing import Any
 
 from ctxmt.documents import Row
 from ctxmt.errors import UserError
+from ctxmt.settings.splitting import METHODS, MIN_LENGTH
 from ctxmt.splitting.cuts import Cut, aligned_cut, even_cuts, synt_cut
 from ctxmt.splitting.side_files import with_gaps, with_links
+from ctxmt.text.tokenising import UNSPACED
 
-METHODS = "middle", "aligned", "synt", "multi"
-MIN_LENGTH = 7
 MIN_LENGTH_FOR_THIRDS = 15
 
 # The methods that a side file guides, each with its way to cut and the name of what it looks for.
@@ -22,8 +22,8 @@ _GUIDED: dict[str, tuple[Callable[[int, int, Any], Cut | None], str]] = {
     "aligned": (aligned_cut, "links"),
     "synt": (synt_cut, "pronoun with an antecedent"),
 }
-# Thai, Lao, Burmese, Khmer, kana or Han, in a token too long for a word.
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]\S{5}")
+# A script without spaces, in a token too long for a word.
+_UNSPACED = re.compile(rf"{UNSPACED.pattern}\S{{5}}")
 
 log = logging.getLogger(__name__)
 
