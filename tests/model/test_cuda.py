@@ -1,29 +1,20 @@
 import signal
-from itertools import chain, islice
+from itertools import chain
 from unittest import mock
 
 import numpy as np
 import pytest
 import torch
 
-from ctxmt.batching.tensors import collate_inputs, collate_targets
 from ctxmt.decoding.beam import search
 from ctxmt.decoding.forced import token_log_probabilities
 from ctxmt.decoding.translator import Translator
 from ctxmt.errors import UserError
 from ctxmt.evaluation.contrastive import is_right
-from ctxmt.model.architectures import build
-from ctxmt.model.devices import default_generator, pick_device
+from ctxmt.model.devices import pick_device
 from ctxmt.settings.evaluation import Search
-from ctxmt.settings.model import Network
-from ctxmt.settings.training import Training
-from ctxmt.text.store import TokenStore
-from ctxmt.training.feed import Pass
-from ctxmt.training.focused_feed import open_feed
-from ctxmt.training.learner import Learner
-from ctxmt.training.replay import Replayer
 from ctxmt.training.schedules import learning_rate
-from toy import ARCHITECTURES, SHAPE, random_items, random_model, suite
+from toy import ARCHITECTURES, random_items, random_model, suite
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
@@ -55,46 +46,6 @@ def test_context_is_learnt_in_each_precision(toy, tmp_path, precision):
     recipe = {"precision": precision, "max_updates": 300}
     folder = toy.train(tmp_path / "k1", toy.k0, recipe, architecture=ARCHITECTURES["k1"], frozen=True)
     assert np.mean(list(map(is_right, suite(), Translator(folder).score(suite())))) > 0.95
-
-
-def learn(toy, name, shape, replays):
-    """The loss of each of 24 small updates. Shapes recur, so most are replayed."""
-    frozen = name in ("k3", "residual", "cache")
-    recipe = {"batch_sentences": 34, "accumulate": 2, "precision": "fp32", "clip_norm": 1}
-    training = Training.parse({"architecture": ARCHITECTURES[name], "recipe": recipe, "frozen": frozen})
-    network = Network(
-        backbone=SHAPE | shape, architecture=training.architecture, vocabulary=toy.pipeline.vocabulary
-    )
-    torch.manual_seed(0)
-    learner = Learner(build(network).to(pick_device()), training.recipe, frozen)
-    learner.replayer = learner.replayer if replays else None
-    feed, losses = open_feed(TokenStore(toy.folder / "train"), learner.model, training), []
-    feed.start_epoch(0)
-    for update in islice(feed.updates(), 24):
-        learner.learn(update, 0.001)
-        losses.append(float(learner.loss))
-        learner.loss.zero_()
-    assert not replays or learner.replayer.graphs
-    return losses
-
-
-@pytest.mark.parametrize("shape", [{}, {"positions": "relative", "norm": "rms"}, {"positions": "learned"}])
-@pytest.mark.parametrize("name", ARCHITECTURES)
-def test_replayed_passes_learn_the_same_as_launched_ones(toy, name, shape):
-    np.testing.assert_allclose(learn(toy, name, shape, True), learn(toy, name, shape, False), rtol=0.003)
-
-
-def test_a_replay_draws_new_dropout():
-    device, masks = pick_device(), []
-    mask, model = torch.zeros(1000, device=device), random_model(ARCHITECTURES["k1"])
-    replayer = Replayer(lambda _: mask.copy_(torch.dropout(torch.ones_like(mask), 0.5, True)), device)
-    items = random_items(model)
-    for seed in (1, 2, 3, 2):
-        default_generator(device).manual_seed(seed)
-        replayer(Pass(collate_inputs(items, model.vocabulary), collate_targets(items, model.vocabulary)))
-        masks.append(tuple(mask.tolist()))
-    assert replayer.graphs
-    assert len(set(masks)) == 3
 
 
 def test_a_stopped_training_goes_on(toy, tmp_path):

@@ -17,7 +17,7 @@ T = TypeVar("T")
 class Padded(NamedTuple):
     ids: Tensor  # [rows, length]
     mask: Tensor  # [rows, length], true at real tokens
-    lengths: Ids | None  # none where the work must not depend on them, as in a CUDA graph
+    lengths: Ids
     states: Tensor | None = None  # [rows, length, width], if a frozen encoder has read them already
 
 

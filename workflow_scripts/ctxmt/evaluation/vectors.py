@@ -27,7 +27,7 @@ def sentence_vectors(translator: Translator, corpus: Path, output: Path) -> None
         memory = model.encode(inputs)
         states = model.predicting_states(memory, move(collate_targets(items, model.vocabulary), model.device))
         for side, tokens, lengths in (
-            ("source", memory.states[inputs.source.mask], inputs.source.mask.sum(1).tolist()),
+            ("source", memory.states[inputs.source.mask], inputs.source.lengths.tolist()),
             ("target", states, [len(item.targets[0]) for item in items]),
         ):
             means = torch.stack([part.mean(0) for part in torch.split(tokens.float(), lengths)])

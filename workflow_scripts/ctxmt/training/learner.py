@@ -16,7 +16,6 @@ from ctxmt.model.folder import Weights
 from ctxmt.settings.training import Recipe
 from ctxmt.training.feed import Feed, Pass, Update
 from ctxmt.training.loss import smoothed_loss
-from ctxmt.training.replay import Replayer
 
 
 def add_up(tensor: Tensor) -> Tensor:
@@ -59,40 +58,27 @@ class Learner:
             DistributedDataParallel(self.objective, find_unused_parameters=True) if self.world > 1 else None
         )
         self.loss = torch.zeros((), device=model.device)  # summed since the last validation
-        self.share = torch.zeros_like(self.loss)  # of each token in the update's gradient
-        self.replayer = None
-        if model.device.type == "cuda" and not self.shared:
-            self.replayer = Replayer(self._backpropagate, model.device)
-            for value in self.weights.values():
-                value.grad = torch.zeros_like(value)
         self._set_training(True)
 
     def _set_training(self, training: bool) -> None:
         self.model.train(training)
         self.model.backbone.train(training and not self.frozen)
 
-    def _backpropagate(self, batch: Pass) -> None:
-        loss, _ = (self.shared or self.objective)(batch)
-        torch.autograd.backward(self.scaler.scale(loss * self.share))
-        self.loss += loss.detach()
-
     def learn(self, update: Update, rate: float) -> None:
         # DDP averages the gradients of the processes; the batch's mean needs their sum.
-        trust = update.true_context if self.recipe.scale_by_true_context else 1
-        self.share.fill_(self.world / update.tokens * trust)
+        scale = self.world / update.tokens * (update.true_context if self.recipe.scale_by_true_context else 1)
         for number, batch in enumerate(update.passes, 1):
             with self.shared.no_sync() if self.shared and number < len(update.passes) else nullcontext():
-                if self.replayer:
-                    self.replayer(batch)
-                else:
-                    self._backpropagate(move(batch, self.model.device))
+                loss, _ = (self.shared or self.objective)(move(batch, self.model.device))
+                torch.autograd.backward(self.scaler.scale(loss * scale))
+            self.loss += loss.detach()
         if self.recipe.clip_norm:
             self.scaler.unscale_(self.optimiser)
             nn.utils.clip_grad_norm_(self.weights.values(), self.recipe.clip_norm, foreach=True)
         self.optimiser.param_groups[0]["lr"] = rate
         self.scaler.step(self.optimiser)
         self.scaler.update()
-        self.optimiser.zero_grad(set_to_none=not self.replayer)
+        self.optimiser.zero_grad()
 
     @torch.no_grad()
     def validate(self, dev: Feed) -> tuple[float, float]:

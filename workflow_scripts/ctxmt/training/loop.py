@@ -40,7 +40,7 @@ class Loop:
         self.checkpoints, self.save_every = checkpoints, save_every
         self.leads = train.rank == 0
         # Looking at the loss makes a GPU wait. Several processes must look often, to agree on a stop in time.
-        self.check_every = 100 if learner.replayer else 10
+        self.check_every = 100 if learner.loss.is_cuda and train.world == 1 else 10
         self.progress, state = checkpoints.load()
         if state:
             learner.restore(state)

@@ -54,8 +54,6 @@ def encode_unsorted(encode: Callable[[Tensor, Tensor], Tensor], sentences: Padde
     """
     if sentences.states is not None:
         return sentences.states
-    if sentences.lengths is None:
-        return encode(sentences.ids, sentences.mask).to(like.dtype) * sentences.mask[:, :1, None]
     states = like.new_zeros(*sentences.ids.shape, like.shape[-1])
     present = np.flatnonzero(sentences.lengths)
     lengths = sentences.lengths[present]
