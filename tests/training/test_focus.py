@@ -60,6 +60,17 @@ def test_ordinary_sentences_are_mixed_in_whole(ctxmt, toy, tmp_path):
     assert (store.weights.lengths[ordinary] == store.targets.lengths[ordinary]).all()
 
 
+@pytest.mark.parametrize(("impersonal", "words"), [(False, {"er", "sie"}), (True, {"er", "sie", "es"})])
+def test_skipped_pronouns_are_trained_on_only_if_asked_for(ctxmt, toy, tmp_path, impersonal, words):
+    lists = "en: {classes: {it: [it]}}\nde: {classes: {it: [er, sie, es]}, skip: \\bes\\b}"
+    (tmp_path / "lists.yaml").write_text(lists)
+    options = "--pronouns", tmp_path / "lists.yaml", "--settings", json.dumps({"impersonal": impersonal})
+    ctxmt("focus", toy.folder / "train", "--model", toy.k0, *options, "-o", tmp_path / "ids")
+    store = TokenStore(tmp_path / "ids")
+    firsts = (store.targets[row][:1] for row in np.flatnonzero(store.weights.lengths))
+    assert set(map(toy.pipeline.target.decode, firsts)) == words
+
+
 def split_focus(ctxmt, toy, folder, method, **settings):
     """Each selected segment with its context and its selected words."""
     pairs = [

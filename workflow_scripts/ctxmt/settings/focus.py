@@ -26,6 +26,8 @@ class Focus(Settings):
     """End the target this many tokens after the last selected one, which saves time."""
     balance: bool = False
     """`pronouns`: give every word of a class the same total weight."""
+    impersonal: bool = False
+    """`pronouns`: also those that the lists skip, such as "il" in "il faut", which no context may change."""
     within: PositiveInt | None = None
     """`pronouns`: only those among a target's first so many tokens, which seldom hold the antecedent."""
     ordinary: NonNegativeFloat = 0.0

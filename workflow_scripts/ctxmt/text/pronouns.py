@@ -36,14 +36,14 @@ def has_lists(lists: Path, pair: str) -> bool:
 
 
 class PronounFinder:
-    def __init__(self, lists: Path, pair: str) -> None:
+    def __init__(self, lists: Path, pair: str, skipping: bool = True) -> None:
         entries = read_yaml(lists)
         sides = _sides(pair, entries)
         if missing := [side for side in sides if side not in entries]:
             raise UserError(f"{lists} has no pronouns for '{missing[0]}'; add them in a file of your own")
         self.source, self.target = (Pronouns.parse(entries[side], f"{lists}: {side}") for side in sides)
         try:
-            self._skip = re.compile(self.target.skip or "(?!)", re.IGNORECASE)
+            self._skip = re.compile((skipping and self.target.skip) or "(?!)", re.IGNORECASE)
         except re.error as error:
             raise UserError(f"{lists}: `skip` is no regular expression: {error}") from None
 

@@ -85,7 +85,8 @@ def write_focused(
     """Pronouns are selected in `whole`, the corpus before splitting, so that no split changes them."""
     found, pipeline = [], Pipeline(baseline)
     if settings.selector == "pronouns":
-        everywhere = find_pronouns(whole, pipeline, PronounFinder(lists, pipeline.pair))
+        finder = PronounFinder(lists, pipeline.pair, skipping=not settings.impersonal)
+        everywhere = find_pronouns(whole, pipeline, finder)
         found = [one for one in everywhere if one.places[0] < (settings.within or np.inf)]
         sentences = _in_segments(_select_pronouns(found, settings.balance), whole, store)
     else:
