@@ -1,7 +1,6 @@
 extends: divide-and-rule
 description: The four arms of divide-and-rule on all of English-French Europarl 2003-2005.
 
-seeds: [0]
 pairs:
   en-fr: {data: {europarl: {train: {corpus: europarl-enfr-rest, share: [0.02, 1]}}}}
 recipes:

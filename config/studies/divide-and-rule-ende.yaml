@@ -1,7 +1,6 @@
 extends: divide-and-rule
 description: Divide and Rule with no parallel training data, on t5-small's own German translations of English Europarl.
 
-seeds: [0]
 corpora:
   own-translations: {title: Europarl in t5-small's German, self_translate: 12000, sources_of: europarl-enfr-rest}
 suites:
