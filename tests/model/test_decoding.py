@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from ctxmt.batching.buckets import by_padded_length
 from ctxmt.batching.tensors import collate_inputs, collate_targets
 from ctxmt.decoding.beam import Hypothesis, _top, best, search
 from ctxmt.decoding.forced import token_log_probabilities
@@ -50,6 +51,27 @@ def test_a_fast_search_gives_true_scores_with_fewer_rows(model):
     for hypotheses, scored in zip(found, token_log_probabilities(model, forced), strict=True):
         assert hypotheses
         assert [one.log_probability for one in hypotheses] == pytest.approx(list(map(sum, scored)), abs=1e-3)
+
+
+def test_a_fast_search_follows_no_two_hypotheses_that_end_alike():
+    model, last_tokens = random_model({}), []
+    model.backbone.embeddings[0].register_forward_pre_hook(lambda _, ids: last_tokens.append(ids[0][:, -1]))
+
+    def has_repeats(fast):
+        last_tokens.clear()
+        for item in random_items(model):
+            search(model, [item], Search(beam=6, fast=fast))
+        assert max(map(len, last_tokens)) > 1
+        return any(len(tokens.unique()) < len(tokens) for tokens in last_tokens)
+
+    assert has_repeats(fast=False) and not has_repeats(fast=True)
+
+
+def test_one_long_sentence_does_not_pad_a_whole_batch():
+    lengths = np.array([5] * 50 + [90, 400])
+    batches = list(by_padded_length(lengths, 200))
+    assert sorted(np.concatenate(batches)) == list(range(52))
+    assert [len(batch) for batch in batches] == [1, 2, 40, 9]
 
 
 def test_cached_decoding_equals_uncached(model):

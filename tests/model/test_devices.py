@@ -11,6 +11,7 @@ import transformers
 
 from ctxmt import load
 from ctxmt.errors import UserError
+from ctxmt.gpu_check.toy import suite
 from ctxmt.model.devices import pick_device, pick_type
 from ctxmt.settings.model import Backbone
 from ctxmt.settings.systems import Outside
@@ -102,6 +103,21 @@ def test_auto_precision_by_card_and_backbone(capability, norm, expected):
         torch.cuda, is_available=lambda: True, current_device=int, get_device_properties=lambda _: card
     ):
         assert pick_type("auto", torch.device("cuda"), Backbone(norm=norm).fits_fp16) == expected
+
+
+@pytest.mark.parametrize(("allowed", "expected"), [("AVX512", torch.bfloat16), ("AVX2", torch.float32)])
+def test_a_cap_on_the_instruction_set_turns_bf16_off(monkeypatch, allowed, expected):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True, "avx512_bf16": True})
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: allowed)
+    assert pick_type("auto", torch.device("cpu")) == expected
+
+
+def test_a_fast_search_leaves_scores_exact(toy):
+    translator = load(toy.k0, "fp32")
+    before = translator.score(suite())
+    translator.system.search = translator.system.search.model_copy(update={"fast": True})
+    assert translator.translate([["lamp falls"]]) == [["Lampe fällt"]]
+    assert translator.score(suite()) == before
 
 
 def test_training_and_search_take_fp16_where_auto_does(toy, tmp_path):

@@ -138,6 +138,17 @@ def test_words_that_agree_change_together_and_may_elide():
     ]
 
 
+@pytest.mark.parametrize(
+    ("pair", "fast", "revised"), [("en-de", False, 2), ("en-de", True, 1), ("en-ro", True, 2)]
+)
+def test_a_fast_search_revises_only_sentences_with_a_listed_pronoun(pair, fast, revised):
+    inner = Scripted()
+    inner.pair, inner.search = pair, inner.search.model_copy(update={"fast": fast})
+    (output,) = Translator(TwoPass(inner, ONE)).translate([["A lamp.", "It is old.", "Yes."]])
+    assert output == ["Eine Lampe.", "Sie ist alt.", "Ja."]
+    assert inner.beams.count(1) == revised
+
+
 def test_scores_rest_on_exact_drafts(monkeypatch):
     system, searches = TwoPass(inner := Scripted(), ONE), []
     system.search = system.search.model_copy(update={"fast": True})

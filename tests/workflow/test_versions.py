@@ -31,7 +31,7 @@ NUMBER = re.compile(r"(-?\d+(?:\.\d+)?e[-+]\d+|-?\d+\.\d+)")
 
 
 def in_fp32():
-    return mock.patch("torch.cpu._is_avx512_bf16_supported", return_value=False)
+    return mock.patch("torch.cpu.get_capabilities", return_value={})
 
 
 def unpack(folder):

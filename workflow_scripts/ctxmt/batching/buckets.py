@@ -1,5 +1,7 @@
 """Batches of sentences of similar length."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,6 +24,15 @@ def cut(order: Indices, sizes: NDArray[np.integer], limit: int) -> list[Indices]
 
 def by_length(lengths: NDArray[np.integer], limit: int) -> list[Indices]:
     return cut(lengths.argsort(kind="stable"), lengths, limit)
+
+
+def by_padded_length(lengths: NDArray[np.integer], limit: int) -> Iterator[Indices]:
+    """From the longest down, as many as are within the limit once they are padded."""
+    order = lengths.argsort(kind="stable")
+    while len(order):
+        count = max(1, limit // lengths[order[-1]])
+        yield order[-count:]
+        order = order[:-count]
 
 
 def _halved(order: Indices, sizes: NDArray[np.integer], limit: int) -> list[Indices]:

@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ctxmt.batching.buckets import by_length
+from ctxmt.batching.buckets import by_padded_length
 from ctxmt.batching.items import Item
 from ctxmt.batching.tensors import collate_inputs, move
 from ctxmt.model.architectures.sentence import Model
@@ -20,7 +20,7 @@ from ctxmt.settings.evaluation import Search
 from ctxmt.text.pipeline import Ids
 
 _COLUMNS = 128
-_MARGIN = 1.0  # nats behind its sentence's best, at which a fast search drops a hypothesis
+_MARGIN = 0.7  # nats behind its sentence's best, at which a fast search drops a hypothesis
 
 
 class Hypothesis(NamedTuple):
@@ -78,8 +78,13 @@ def _spread(values: Tensor, live: NDArray[np.bool_]) -> NDArray[Any]:
     return result
 
 
+def _repeats(tokens: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """[sentences, beams]: which end in the same token as a better one. They would go on alike, and lose."""
+    return np.tril(tokens[:, :, None] == tokens[:, None], -1).any(-1)
+
+
 def _search_batch(
-    model: Model, items: list[Item], limits: Ids, beam: int, margin: float
+    model: Model, items: list[Item], limits: Ids, beam: int, fast: bool
 ) -> list[list[Hypothesis]]:
     vocabulary, device = model.vocabulary, model.device
     memory, cache = model.encode(move(collate_inputs(items, vocabulary), device)), Cache()
@@ -119,7 +124,8 @@ def _search_batch(
         totals = (scores[..., None] + gains).reshape(len(active), -1)
         ranks = np.argsort(-totals, kind="stable")
         totals = np.take_along_axis(totals, ranks, 1)
-        totals[totals < totals[:, :1] - margin] = -math.inf
+        if fast:
+            totals[totals < totals[:, :1] - _MARGIN] = -math.inf
         choices = np.take_along_axis(choices.reshape(ranks.shape), ranks, 1)
         parents = ranks // gains.shape[2] + np.arange(len(active))[:, None] * scores.shape[1]
         ends = choices == vocabulary.end
@@ -140,6 +146,8 @@ def _search_batch(
         survivors = going[:, None], np.argsort(ends[going], kind="stable")[:, :beam]
         active, scores, order = active[going], totals[survivors], parents[survivors].ravel()
         tokens = np.column_stack([tokens[order], choices[survivors].ravel()])
+        if fast:
+            scores[_repeats(choices[survivors])] = -math.inf
         parent_rows, live = (live.cumsum() - 1)[order], np.isfinite(scores) | model.needs_full_beams
         cache.order = torch.from_numpy(parent_rows[live.ravel()]).to(device)
     return finished
@@ -153,12 +161,11 @@ def search(
     limits = np.array([settings.max_ratio * len(item.source) + 10 for item in items], np.int32)
     arranged = [model.arrange(item) for item in items]
     lengths = np.array([len(item.source) for item in arranged])
-    margin = _MARGIN if settings.fast and model.device.type == "cpu" else math.inf
+    fast = settings.fast and model.device.type == "cpu"
+    rows = 2 if fast else max(2, settings.beam)  # about as many as a sentence has at a time
     results: list[list[Hypothesis]] = [[] for _ in items]
-    for batch in by_length(lengths + 10, capacity(model.device).searching // settings.beam):
-        found = _search_batch(
-            model, [arranged[index] for index in batch], limits[batch], settings.beam, margin
-        )
+    for batch in by_padded_length(lengths + 10, capacity(model.device).searching // rows):
+        found = _search_batch(model, [arranged[index] for index in batch], limits[batch], settings.beam, fast)
         for index, hypotheses in zip(batch, found, strict=True):
             results[index] = hypotheses
         advance(len(batch))

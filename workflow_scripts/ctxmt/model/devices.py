@@ -35,6 +35,12 @@ def pick_device() -> torch.device:
     return torch.device("cuda", torch.cuda.current_device())
 
 
+def cpu_has(instructions: str) -> bool:
+    """`ATEN_CPU_CAPABILITY=avx2` hides AVX-512."""
+    hidden = instructions.startswith("avx512") and torch.backends.cpu.get_cpu_capability() != "AVX512"
+    return not hidden and bool(torch.cpu.get_capabilities().get(instructions))
+
+
 def pick_type(precision: Precision, device: torch.device, fits_fp16: bool = False) -> torch.dtype:
     """`auto` takes a short type only where it is fast: bf16, or else fp16 if the model stays in its range."""
     if precision in _TYPES:
@@ -42,7 +48,7 @@ def pick_type(precision: Precision, device: torch.device, fits_fp16: bool = Fals
     if precision != "auto":
         raise UserError(f"unknown precision '{precision}'; known: auto, {', '.join(_TYPES)}")
     if device.type != "cuda":
-        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        return torch.bfloat16 if cpu_has("avx512_bf16") else torch.float32
     if torch.cuda.is_bf16_supported(including_emulation=False):
         return torch.bfloat16
     has_tensor_cores = torch.cuda.get_device_capability(device) >= (7, 0)
@@ -58,7 +64,7 @@ class Capacity(NamedTuple):
 
     encoding: int
     scoring: int
-    searching: int  # source tokens times beams
+    searching: int  # padded source tokens times beams
     logits: int
 
 

@@ -92,11 +92,17 @@ class _Uninitialised(TorchFunctionMode):
         return func(*args, **(kwargs or {}))
 
 
-def read_model(folder: Path, network: Network, device: torch.device, dtype: torch.dtype) -> Model:
+def assemble(network: Network, weights: Weights) -> Model:
+    """A finished model on these very tensors, with no copy of them."""
     with _Uninitialised():
         model = build(network)
+    model.load_state_dict(weights, assign=True)
+    return model.eval().requires_grad_(False)
+
+
+def read_model(folder: Path, network: Network, device: torch.device, dtype: torch.dtype) -> Model:
     try:
-        model.load_state_dict(read_weights(folder / WEIGHTS), assign=True)
+        model = assemble(network, read_weights(folder / WEIGHTS))
     except RuntimeError:
         raise UserError(f"{folder}: damaged: the weights do not fit model.json") from None
-    return model.to(device, dtype).eval().requires_grad_(False)
+    return model.to(device, dtype)

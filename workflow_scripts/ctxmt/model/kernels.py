@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ctxmt.model.architectures.sentence import Model
+from ctxmt.model.devices import cpu_has
 
 _TYPICAL_ROWS = 256
 
@@ -34,13 +35,13 @@ class Int8(nn.Module):
         rounded = even.div_(self.scales[:, None]).round_().to(torch.int8)
         self.packed = torch.ops.onednn.qlinear_prepack(rounded, [_TYPICAL_ROWS, weight.shape[1]])
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
-        self.middle = torch.tensor(128.5)  # the zero point, and a half so that truncating rounds
         self.offset = bias
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.flatten(0, -2) * self.columns
-        steps = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12) / 127
-        rounded = torch.addcdiv(self.middle, rows, steps, out=rows).to(torch.uint8)
+        steps = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-12) / 127
+        # 128 is the zero point, and with a half more, truncating rounds. Two casts are faster than one.
+        rounded = rows.mul_(1 / steps).add_(128.5).int().to(torch.uint8)
         result: Tensor = torch.ops.onednn.qlinear_pointwise(
             rounded,
             1.0,
@@ -72,12 +73,12 @@ def packed(model: Model) -> Model:
     """With AVX2 alone, the plain product is the faster one."""
     weight = model.backbone.output_weight
     needed = {torch.float32: "avx512_f", torch.bfloat16: "avx512_bf16"}.get(weight.dtype, "")
-    return _swap(model, Packed) if weight.is_cpu and torch.cpu.get_capabilities().get(needed) else model
+    return _swap(model, Packed) if weight.is_cpu and cpu_has(needed) else model
 
 
-def takes_int8(weight: Tensor) -> bool:
-    """It pays only against fp32."""
-    return weight.is_cpu and weight.dtype == torch.float32 and bool(torch.cpu.get_capabilities().get("avx2"))
+def takes_int8(device: torch.device) -> bool:
+    """Sums of integers are exact, so every such CPU gives the quality that was measured on one."""
+    return device.type == "cpu" and cpu_has("avx2")
 
 
 def in_int8(model: Model) -> Model:

@@ -73,3 +73,8 @@ class System(ABC):
     def exact(self) -> System:
         """This system in full precision, to settle close calls."""
         return self
+
+    @property
+    def rough(self) -> System:
+        """This system in the precision of a fast search."""
+        return self

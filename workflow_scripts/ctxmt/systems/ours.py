@@ -1,6 +1,7 @@
 """A model folder, as training and `ctxmt pretrained` write it."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from ctxmt.files import checksum, read_json
 from ctxmt.layout import SEARCH, WEIGHTS
 from ctxmt.model.architectures.sentence import Model
 from ctxmt.model.devices import pick_device, pick_type
-from ctxmt.model.folder import read_model, read_network
+from ctxmt.model.folder import assemble, read_model, read_network
 from ctxmt.model.kernels import in_int8, packed, takes_int8
 from ctxmt.provenance import digest
 from ctxmt.settings.evaluation import Search
@@ -50,11 +51,11 @@ class StoredModel(System):
     def __init__(
         self, folder: Path | str, precision: Precision = "auto", architecture: Architecture | None = None
     ) -> None:
-        self.folder, device = Path(folder), pick_device()
+        self.folder, self.device = Path(folder), pick_device()
         network = read_network(self.folder)
         network = network.model_copy(update={"architecture": architecture or network.architecture})
-        dtype = pick_type(precision, device, network.backbone.fits_fp16)
-        self.model = packed(read_model(self.folder, network, device, dtype))
+        self.network, self.dtype = network, pick_type(precision, self.device, network.backbone.fits_fp16)
+        self._weights = read_model(self.folder, network, torch.device("cpu"), torch.float32).state_dict()
         self.pipeline = Pipeline(self.folder)
         self.pair, self.reads = self.pipeline.pair, network.architecture.reads
         self.takes_start = not self.reads.targets  # target context may be the start already
@@ -67,20 +68,25 @@ class StoredModel(System):
 
     @property
     def identity(self) -> str:
-        return digest(checksum(self.folder / WEIGHTS), self.model.network)
+        return digest(checksum(self.folder / WEIGHTS), self.network)
+
+    @cached_property
+    def model(self) -> Model:
+        return packed(assemble(self.network, self._weights).to(self.device, self.dtype))
 
     @cached_property
     def exact(self) -> System:
-        if self.model.backbone.output_weight.dtype == torch.float32:
+        if self.dtype == torch.float32:
             return self
-        return StoredModel(self.folder, "fp32", self.model.network.architecture)
+        return StoredModel(self.folder, "fp32", self.network.architecture)
 
     @cached_property
-    def _rounded(self) -> Model:
-        weight = self.model.backbone.output_weight
-        if not takes_int8(weight):
-            return self.model
-        return in_int8(read_model(self.folder, self.model.network, weight.device, weight.dtype))
+    def rough(self) -> StoredModel:
+        if not takes_int8(self.device):
+            return self
+        rough = copy(self)
+        rough.model = in_int8(assemble(self.network, self._weights))
+        return rough
 
     def spell(self, character: str) -> str | None:
         return self.pipeline.source.spell(character)
@@ -102,9 +108,8 @@ class StoredModel(System):
         return text
 
     def translate(self, requests: Sequence[Request], advance: Progress = int) -> list[Translation]:
-        found = search(
-            self._rounded if self.search.fast else self.model, self.items(requests), self.search, advance
-        )
+        model = (self.rough if self.search.fast else self).model
+        found = search(model, self.items(requests), self.search, advance)
         return [self.read_out(hypotheses, self.search.length_penalty) for hypotheses in found]
 
     def score(self, requests: Sequence[Request], candidates: Sequence[Sequence[str]]) -> list[list[Score]]:

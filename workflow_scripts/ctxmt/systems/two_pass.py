@@ -11,11 +11,12 @@ from functools import cached_property
 from pathlib import Path
 
 from ctxmt.errors import UserError
-from ctxmt.files import read_json, write_json
+from ctxmt.files import PRONOUNS, read_json, write_json
 from ctxmt.settings.evaluation import Search
 from ctxmt.settings.systems import Reads, TwoPasses
 from ctxmt.systems.interface import Progress, Request, Score, System, Translation
 from ctxmt.systems.revisions import revisions
+from ctxmt.text.pronouns import PronounFinder, has_lists
 
 _FILE = "two-pass.json"
 _LONGEST = 1500  # characters of joined source; these systems were trained on single sentences
@@ -94,6 +95,13 @@ class TwoPass(System):
         new = [sentence for sentence in dict.fromkeys(sentences) if sentence and sentence not in drafts]
         drafts.update(zip(new, self._drafter.translate(list(map(Request, new))), strict=True))
 
+    def _doubtful(self, requests: Sequence[Request]) -> Sequence[Request]:
+        """Those that get a second pass. A fast search spends it where context is known to help."""
+        if not (self.search.fast and has_lists(PRONOUNS, self.pair)):
+            return requests
+        finder = PronounFinder(PRONOUNS, self.pair)
+        return [one for one in requests if finder.leaves_open(one.source)]
+
     def _greedily(self, requests: list[Request], advance: Progress) -> list[Translation]:
         # The joined source is long already, and a second pass that runs on proposes nothing.
         with _searching(self.inner, beam=1, max_ratio=self.search.max_ratio / 2):
@@ -101,6 +109,7 @@ class TwoPass(System):
 
     def _gains(
         self,
+        judge: System,
         requests: Sequence[Request],
         candidates: Sequence[Sequence[str]],
         alone: list[list[Score]],
@@ -110,7 +119,7 @@ class TwoPass(System):
         unsettled = [number for number, own in enumerate(alone) if not _is_settled(own)]
         self._draft((text for number in unsettled for text in requests[number].source_context), drafts)
         again = {n: joined for n in unsettled if (joined := _joined(requests[n], drafts)).start}
-        scored = self.inner.score(list(again.values()), [candidates[number] for number in again])
+        scored = judge.score(list(again.values()), [candidates[number] for number in again])
         gains = [[0.0] * len(own) for own in alone]
         for number, second in zip(again, scored, strict=True):
             both = zip(second, alone[number], strict=True)
@@ -120,17 +129,19 @@ class TwoPass(System):
 
     def translate(self, requests: Sequence[Request], advance: Progress = int) -> list[Translation]:
         drafts = self.known_drafts.copy()  # so that memory does not grow with the documents translated
-        self._draft((text for one in requests for text in (*one.source_context, one.source)), drafts)
-        again = {one: joined for one in requests if (joined := _joined(one, drafts)).start}
+        doubtful = self._doubtful(requests)
+        context = (text for one in doubtful for text in one.source_context)
+        self._draft([*(one.source for one in requests), *context], drafts)
+        again = {one: joined for one in doubtful if (joined := _joined(one, drafts)).start}
         advance(len(requests) - len(again))
         proposed = {
             one: [draft, *revised]
             for one, second in zip(again, self._greedily(list(again.values()), advance), strict=True)
             if not (draft := drafts[one.source]).cut and (revised := revisions(draft, second))
         }
-        candidates = list(proposed.values())
-        alone = self.inner.score([Request(one.source) for one in proposed], candidates)
-        gains = self._gains(list(proposed), candidates, alone, drafts)
+        judge, candidates = self.inner.rough if self.search.fast else self.inner, list(proposed.values())
+        alone = judge.score([Request(one.source) for one in proposed], candidates)
+        gains = self._gains(judge, list(proposed), candidates, alone, drafts)
         chosen = {}
         for one, scores, own in zip(proposed, alone, gains, strict=True):
             # The search has preferred the draft, so nothing but context may overturn it.
@@ -145,7 +156,7 @@ class TwoPass(System):
         self.known_scores.update(zip(new, scored, strict=True))
         alone = [self.known_scores[key] for key in keys]
         with _searching(self._drafter, fast=False):  # scores are exact, so their drafts must be
-            gains = self._gains(requests, candidates, alone, self.known_drafts)
+            gains = self._gains(self.inner, requests, candidates, alone, self.known_drafts)
         return [
             [Score(total + gain, tokens) for (total, tokens), gain in zip(scores, own, strict=True)]
             for scores, own in zip(alone, gains, strict=True)

@@ -47,10 +47,17 @@ class PronounFinder:
         except re.error as error:
             raise UserError(f"{lists}: `skip` is no regular expression: {error}") from None
 
+    def _classes_in(self, source: str) -> set[str]:
+        words = set(_WORD.findall(source.lower()))
+        return {name for name, members in self.source.classes.items() if words.intersection(members)}
+
+    def leaves_open(self, source: str) -> bool:
+        """Whether it holds a pronoun for which the target has several."""
+        return not self._classes_in(source).isdisjoint(self.target.classes)
+
     def at_issue(self, source: str) -> list[tuple[str, ...]]:
         """The target classes that this source calls for."""
-        words = set(_WORD.findall(source.lower()))
-        present = {name for name, members in self.source.classes.items() if words.intersection(members)}
+        present = self._classes_in(source)
         return [
             choices
             for name, choices in self.target.classes.items()
