@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import sacrebleu
-from inputs import fetch, t5_small
+from inputs import fetch, t5
 
 from ctxmt import load
 from ctxmt.documents import read_rows
@@ -35,7 +35,7 @@ def measures(system: System) -> Iterator[tuple[str, float]]:
 
 
 def main() -> None:
-    model = t5_small(FOLDER / "t5")
+    model = t5(FOLDER / "t5")
     lines = ["search\tmeasure\tvalue"]
     for search, precision in ("fast", "auto"), ("exact", "fp32"):
         for name, value in measures(load(model, precision, two_pass=1).system):

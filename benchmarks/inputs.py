@@ -31,7 +31,7 @@ def fetch(name: str, pair: str, output: Path) -> Path:
     return output
 
 
-def t5_small(output: Path) -> Path:
+def t5(output: Path, size: str = "small") -> Path:
     if not output.exists():
-        ctxmt("pretrained", "google-t5/t5-small", "--pair", "en-de", "-o", output)
+        ctxmt("pretrained", f"google-t5/t5-{size}", "--pair", "en-de", "-o", output)
     return output

@@ -1,4 +1,4 @@
-"""ctxmt beside its peers: the same inputs, model and threads. Writes speed.tsv and latency.tsv."""
+"""ctxmt beside its peers: the same inputs, model and threads. Writes speed.tsv and search.png."""
 
 import argparse
 import json
@@ -7,24 +7,25 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import sacrebleu
-from inputs import CTXMT, ctxmt, fetch, t5_small
-from timing import ON_GPU
+from inputs import CTXMT, ctxmt, fetch, t5
+from plot import draw_search
+from timing import ON_GPU, seconds
 
 from ctxmt.documents import Row, read_rows, write_rows
 from ctxmt.files import read_lines, write_json, write_lines
 from ctxmt.metrics.contrastive import is_right
+from ctxmt.model.devices import cpu_has
 from ctxmt.suites import read_examples, write_examples
 
 HERE = Path(__file__).parent
 PEERS = Path(".venv-peers")
-# eole imports aiohttp without asking for it.
-PACKAGES = ["torch", "ctranslate2", "eole", "aiohttp", "transformers", "sacremoses", "sentencepiece"]
+# eole has no build for this Python. Install it and aiohttp for an older one, and name that with --peers.
+PACKAGES = ["torch", "ctranslate2", "transformers", "sacremoses", "sentencepiece"]
 # Under recent versions of click, the command's `-x` no longer turns escaping off.
 MOSES = 'from sacremoses.cli import cli; cli(default_map={"tokenize": {"xml_escape": False}})'
 ENCODE = """
@@ -38,21 +39,23 @@ PEER_OF |= {"two-pass": ("fast",), "residual": ("exact",)}
 TALKS = "TED En-De"
 # Real target tokens in a pass: what the paper's 8,000 padded ones hold, and on a GPU its baseline's.
 CONTEXT_BATCH, SENTENCE_BATCH = 2200, 16_000 if ON_GPU else 2200
+ONLY_AVX2 = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "CT2_FORCE_CPU_ISA": "AVX2",
+    "FBGEMM_ENABLE_INSTRUCTIONS": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+}
 Comparison = tuple[str, str, str, float, float, str]
-
-
-def seconds(command: list[object], given: bytes = b"") -> float:
-    start = time.perf_counter()
-    subprocess.run(list(map(str, command)), check=True, input=given, capture_output=True)
-    return time.perf_counter() - start
 
 
 class Bench:
     def __init__(self, args: argparse.Namespace) -> None:
         self.folder, self.share, self.threads, self.python = args.output, args.share, args.threads, args.peers
         self.trainers = args.trainers
+        self.has_bf16 = ON_GPU or (cpu_has("avx512_bf16") and not args.avx2)  # emulating it takes minutes
         self.checks: list[str] = []
-        model = t5_small(self.folder / "t5")
+        model = t5(self.folder / "t5")
         if not (self.folder / "train.ids").exists():
             talks = fetch("ted-ende-2010-2014", "en-de", self.folder / "train.tsv")
             ctxmt("encode", talks, "--text", model, "-o", self.folder / "train.ids")
@@ -68,16 +71,15 @@ class Bench:
 
     def context(self) -> Iterator[Comparison]:
         """A frozen encoder reads many batches' sentences ahead, so we are timed over a whole short epoch."""
-        write_rows(
-            self.folder / "part.tsv", islice(read_rows(self.folder / "train.tsv"), round(2000 * self.share))
-        )
+        count = max(1000, round(2000 * self.share))  # fewer would leave each batch with all lengths
+        write_rows(self.folder / "part.tsv", islice(read_rows(self.folder / "train.tsv"), count))
         shutil.rmtree(self.folder / "part.ids", ignore_errors=True)
         ctxmt(
             "encode", self.folder / "part.tsv", "--text", self.folder / "t5", "-o", self.folder / "part.ids"
         )
         for k in (1, 3):
             theirs = self.side("peers", "paper_recipe", k, max(1, round(3 * self.share)))["rate"]
-            for precision in ("bf16", "fp32"):
+            for precision in ("bf16", "fp32") if self.has_bf16 else ("fp32",):
                 ours = self.side("ours", "train", "part.ids", "hierarchical", k, precision, CONTEXT_BATCH)[
                     "rate"
                 ]
@@ -85,18 +87,18 @@ class Bench:
                 yield stage, TALKS, "the paper's recipe, fp32", ours, theirs, "target tokens/s"
 
     def training(self) -> Iterator[Comparison]:
-        updates = max(1, round(20 * self.share))
+        updates, precision = max(4, round(20 * self.share)), "bf16" if self.has_bf16 else "fp32"
         for name, kind, k in (("sentence", "sentence", 0), ("MultiEnc", "outside", 2)):
-            stage = f"{name} training, bf16"
-            ours = self.side("ours", "train", "train.ids", kind, k, "bf16", SENTENCE_BATCH, updates)
-            peak = self.side("ours", "products", "bf16")["rate"]
+            stage = f"{name} training, {precision}"
+            ours = self.side("ours", "train", "train.ids", kind, k, precision, SENTENCE_BATCH, updates)
+            peak = self.side("ours", "products", precision)["rate"]
             yield stage, TALKS, "bare matrix products", ours["gflops"], peak, "GFLOP/s"
             for peer in () if k else self.trainers:
-                theirs = self.side("peers", f"train_{peer}", "bf16", SENTENCE_BATCH, updates)["rate"]
-                yield stage, TALKS, f"{peer}, bf16", ours["rate"], theirs, "target tokens/s"
+                theirs = self.side("peers", f"train_{peer}", precision, SENTENCE_BATCH, updates)["rate"]
+                yield stage, TALKS, f"{peer}, {precision}", ours["rate"], theirs, "target tokens/s"
 
     def translation(self) -> Iterator[Comparison]:
-        rows = list(read_rows(fetch("ted-ende-tst2015", "en-de", self.folder / "test.tsv")))
+        rows = list(read_rows(fetch("ted-ende-tst2016", "en-de", self.folder / "test.tsv")))
         rows = rows[: round(3 * self.share * len(rows))]  # neighbours, so that context is true
         write_json(self.folder / "sources.json", [row.source for row in rows])
         text, unit = f"{len(rows)} TED sentences", "sentences/s"
@@ -109,11 +111,12 @@ class Bench:
             runs["fast", beam] = self.side("ours", "translate", "fast", beam)
             runs["CTranslate2, int8", beam] = self.side("peers", "translate", "int8", beam, batch * 4 // beam)
         for (name, beam), run in runs.items():
-            bleu = sacrebleu.corpus_bleu(run["results"], [[row.target for row in rows]]).score
-            self.checks.append(f"beam {beam}\t{name}\tBLEU\t{bleu:.2f}")
+            run["bleu"] = sacrebleu.corpus_bleu(run["results"], [[row.target for row in rows]]).score
+            self.checks.append(f"beam {beam}\t{name}\tBLEU\t{run['bleu']:.2f}")
             for peer in PEER_OF.get(name, ()):
                 if theirs := runs.get((peer, beam)):
                     yield f"beam {beam}, {name}", text, peer, run["rate"], theirs["rate"], unit
+        draw_search(runs, self.folder / "search.png")
 
     def scoring(self) -> Iterator[Comparison]:
         examples = read_examples(fetch("contrapro-extracted", "en-de", self.folder / "contrapro.jsonl"))
@@ -125,12 +128,8 @@ class Bench:
             return [is_right(example, list(islice(scores, len(example.candidates)))) for example in examples]
 
         runs = {"ctxmt": self.side("ours", "score", "auto")}
-        for peer, precision in (
-            ("transformers", "float32"),
-            ("transformers", "bfloat16"),
-            ("CTranslate2", "float32"),
-            ("CTranslate2", "int8"),
-        ):
+        peers = [("transformers", "float32"), ("CTranslate2", "float32"), ("CTranslate2", "int8")]
+        for peer, precision in peers + [("transformers", "bfloat16")] * self.has_bf16:
             runs[name := f"{peer}, {precision}"] = self.side("peers", f"score_{peer.lower()}", precision)
             text = f"{len(examples)} ContraPro examples"
             yield "contrastive scoring", text, name, runs["ctxmt"]["rate"], runs[name]["rate"], "candidates/s"
@@ -186,29 +185,15 @@ class Bench:
             "pairs/s",
         )
 
-    def latency(self) -> list[Comparison]:
-        """These have no peer, and a file of their own."""
-        commands = {
-            "ctxmt --help": [*CTXMT, "--help"],
-            "translate one line, t5-small": [*CTXMT, "translate", self.folder / "t5"],
-        }
-        if Path("results/demo/report.html").exists():
-            commands["rerun the finished demo"] = [sys.executable, "-m", "snakemake", "--cores", "1"]
-        lines = ["command\tseconds"]
-        for name, command in commands.items():
-            times = [seconds(command, b"The house is small.") for _ in range(3)]
-            lines.append(f"{name}\t{statistics.median(times):.2f}")
-        write_lines(self.folder / "latency.tsv", lines)
-        return []
-
 
 def main() -> None:
-    stages = ["context", "training", "translation", "scoring", "preprocessing", "latency"]
+    stages = ["context", "training", "translation", "scoring", "preprocessing"]
     trainers = ["transformers", "eole"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stages", nargs="+", choices=stages, default=stages)
     parser.add_argument("--share", type=float, default=1.0, help="below 1, a quicker run on samples")
-    parser.add_argument("--trainers", nargs="+", choices=trainers, default=trainers, help="which peers train")
+    parser.add_argument("--trainers", nargs="+", choices=trainers, default=trainers[:1])
+    parser.add_argument("--avx2", action="store_true", help="keep both sides from newer instructions")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument(
         "--peers", type=Path, default=PEERS / "bin/python", help="a Python that has the peers"
@@ -216,6 +201,8 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=Path("results/speed"))
     args = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = str(args.threads)
+    if args.avx2:
+        os.environ.update(ONLY_AVX2)
     if not args.peers.exists():
         subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
         subprocess.run([PEERS / "bin/pip", "install", "--quiet", *PACKAGES], check=True)

@@ -1,5 +1,6 @@
 """How both sides are timed."""
 
+import subprocess
 import time
 from collections.abc import Callable
 
@@ -12,6 +13,12 @@ def clock() -> float:
     if ON_GPU:
         torch.cuda.synchronize()
     return time.perf_counter()
+
+
+def seconds(command: list[object], given: bytes = b"") -> float:
+    start = time.perf_counter()
+    subprocess.run(list(map(str, command)), check=True, input=given, capture_output=True)
+    return time.perf_counter() - start
 
 
 def timed[T](learn: Callable[[int | None], T], updates: int | None) -> tuple[T, float]:
