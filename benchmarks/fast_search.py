@@ -14,12 +14,14 @@ from ctxmt.suites import read_examples, sampled
 from ctxmt.systems.interface import Request, System
 
 FOLDER = Path("results/speed")
-SENTENCES, EXAMPLES = 2000, 800
+TEXTS = "ted-ende-tst2016", "wmt-news-ende"
+SENTENCES, EXAMPLES = 1000, 800  # sentences of each text
 
 
 def measures(system: System) -> Iterator[tuple[str, float]]:
     """`system` makes two passes, and its first alone is the sentence-level model."""
-    rows = sampled(list(read_rows(fetch("ted-ende-2010-2014", "en-de", FOLDER / "train.tsv"))), SENTENCES)
+    corpora = (fetch(name, "en-de", FOLDER / f"{name}.tsv") for name in TEXTS)
+    rows = [row for path in corpora for row in sampled(list(read_rows(path)), SENTENCES)]
     made = system.inner.translate([Request(row.source) for row in rows])
     yield "BLEU", sacrebleu.corpus_bleu(made, [[row.target for row in rows]]).score
     yield "chrF", sacrebleu.corpus_chrf(made, [[row.target for row in rows]]).score

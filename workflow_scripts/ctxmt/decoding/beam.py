@@ -20,7 +20,7 @@ from ctxmt.settings.evaluation import Search
 from ctxmt.text.pipeline import Ids
 
 _COLUMNS = 128
-_MARGIN = 0.7  # nats behind its sentence's best, at which a fast search drops a hypothesis
+_MARGIN = 0.9  # nats behind its sentence's best, at which a fast search drops a hypothesis
 
 
 class Hypothesis(NamedTuple):
