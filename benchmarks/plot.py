@@ -6,9 +6,9 @@ from matplotlib.figure import Figure
 
 _LINES = {
     "fast": "ctxmt, fast",
-    "exact": "ctxmt, exact",
+    "exact": "ctxmt, exact, beam 4",
     "CTranslate2, int8": "CTranslate2, int8",
-    "CTranslate2, float32": "CTranslate2, fp32",
+    "CTranslate2, float32": "CTranslate2, fp32, beam 4",
 }
 
 
@@ -21,7 +21,7 @@ def draw_search(runs: dict[tuple[str, int], dict], output: Path) -> None:
             beam: (run["rate"], run["bleu"]) for (name, beam), run in sorted(runs.items()) if name == system
         }
         axes.plot(*zip(*points.values(), strict=True), marker=marker, label=label)
-        for beam, point in points.items():
+        for beam, point in points.items() if len(points) > 1 else ():
             axes.annotate(f"beam {beam}", point, xytext=(5, 4), textcoords="offset points", fontsize=8)
     axes.margins(0.15)
     axes.set(xlabel="sentences a second", ylabel="BLEU", xlim=(0, None))

@@ -148,21 +148,12 @@ class Bench:
             for row in islice(rows, round(350_000 * self.share))
         ]
         write_rows(folder / "raw.tsv", rows)
-        options = ["--pair", "en-fr", "--threads", self.threads]
-        ours = seconds([*CTXMT, "tokenise", folder / "raw.tsv", *options, "-o", folder / "tokens.tsv"])
-        ctxmt(
-            "subwords",
-            folder / "tokens.tsv",
-            "--pair",
-            "en-fr",
-            "--settings",
-            '{"sample": 20000}',
-            "-o",
-            folder / "bpe",
+        options, tokens = ["--pair", "en-fr", "--tokeniser", "moses"], folder / "tokens.tsv"
+        ours = seconds(
+            [*CTXMT, "tokenise", folder / "raw.tsv", *options, "--threads", self.threads, "-o", tokens]
         )
-        ours += seconds(
-            [*CTXMT, "encode", folder / "tokens.tsv", "--text", folder / "bpe", "-o", folder / "ids"]
-        )
+        ctxmt("subwords", tokens, *options, "--settings", '{"sample": 20000}', "-o", folder / "bpe")
+        ours += seconds([*CTXMT, "encode", tokens, "--text", folder / "bpe", "-o", folder / "ids"])
         theirs, same = 0.0, []
         for column, language in ((1, "en"), (2, "fr")):
             moses = f"{self.python} -c '{MOSES}' -q -l {language} -j {self.threads} tokenize > {folder}/moses"
@@ -171,7 +162,7 @@ class Bench:
                 [self.python, "-c", ENCODE, folder / "bpe/source.spm", self.threads],
                 (folder / "moses").read_bytes(),
             )
-            lines = zip(read_lines(folder / "moses"), read_rows(folder / "tokens.tsv"), strict=True)
+            lines = zip(read_lines(folder / "moses"), read_rows(tokens), strict=True)
             same += [line.split() == row[column].split() for line, row in lines]
         self.checks.append(
             f"raw corpus to ids\tctxmt\tlines with the same tokens, %\t{100 * statistics.mean(same):.3f}"
