@@ -1,7 +1,9 @@
 extends: divide-and-rule
-description: Arms 1 and 2 of divide-and-rule with the paper's hierarchical module, and with other ways to split.
+description: Arms 1 and 2 of divide-and-rule with the paper's hierarchical module, other ways to split, and more pronouns.
 
 seeds: [0]
+focus:
+  impersonal: {other_weight: 0, cut_after: 0, impersonal: true}
 models:
   split-only: null
   unsplit-only: null
@@ -27,3 +29,10 @@ models:
     <<: *method
     title: Multi-split, then documents
     stages: [{data: europarl, split: multi, focus: ordered, recipe: first}, *documents]
+  impersonal:
+    title: Split, then documents, with impersonal pronouns
+    architecture: {kind: residual, context: 1}
+    stages:
+      - {data: europarl, split: middle, focus: impersonal, recipe: first}
+      - {data: europarl, focus: impersonal, recipe: then}
+    contexts: [shuffled]

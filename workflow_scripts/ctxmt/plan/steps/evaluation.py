@@ -62,7 +62,7 @@ def _evaluate(
     )
 
 
-@_Running(of_model("translations"), version=2, folder=True)
+@_Running(of_model("translations"), version=3, folder=True)
 def translate(plan: Plan, output: Path, pair: str, model: str, seed: str) -> Command:
     experiment = plan.pairs[pair]
     row = experiment.models[model]
@@ -104,7 +104,7 @@ def score_dev_suite(plan: Plan, output: Path, **job: str) -> Command:
     return _score(plan, output, [plan.layout.dev_suite(job["pair"])], **job)
 
 
-@_Running([at.sweep("{pair}")], version=1)
+@_Running([at.sweep("{pair}")], version=2)
 def sweep_length_penalty(plan: Plan, output: Path, pair: str) -> Command:
     experiment = plan.pairs[pair]
     return Command(
