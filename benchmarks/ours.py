@@ -15,7 +15,6 @@ from ctxmt.model.devices import pick_device, pick_type
 from ctxmt.settings.evaluation import Search
 from ctxmt.settings.model import Architecture, Backbone, Network, Vocabulary
 from ctxmt.settings.training import Recipe, Training
-from ctxmt.systems.translator import check_languages
 from ctxmt.text.store import TokenStore
 from ctxmt.training.feed import Feed
 from ctxmt.training.learner import Learner
@@ -84,7 +83,7 @@ def translate(folder: Path, variant: str, beam: str) -> dict[str, object]:
 
 def score(folder: Path, precision: str) -> dict[str, object]:
     translator, examples = ctxmt.load(folder / "t5", precision), ctxmt.read_suite(folder / "suite.jsonl")
-    check_languages(examples, "en-de")  # its identifier loads once, like the model, before the clock starts
+    translator.score(examples[:10])  # loads the model and the language identifier before the clock starts
     start = clock()
     scores = [value for values in translator.score(examples) for value in values]
     return {"rate": len(scores) / (clock() - start), "results": scores}

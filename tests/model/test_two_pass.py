@@ -139,7 +139,8 @@ def test_words_that_agree_change_together_and_may_elide():
 
 
 @pytest.mark.parametrize(
-    ("pair", "fast", "revised"), [("en-de", False, 2), ("en-de", True, 1), ("en-ro", True, 2)]
+    ("pair", "fast", "revised"),
+    [("en-de", False, 2), ("en-de", True, 1), ("en-ro", True, 2), ("fr-de", True, 2)],
 )
 def test_a_fast_search_revises_only_sentences_with_a_listed_pronoun(pair, fast, revised):
     inner = Scripted()

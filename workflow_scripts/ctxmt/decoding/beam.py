@@ -162,7 +162,8 @@ def search(
     arranged = [model.arrange(item) for item in items]
     lengths = np.array([len(item.source) for item in arranged])
     fast = settings.fast and model.device.type == "cpu"
-    rows = 2 if fast else max(2, settings.beam)  # about as many as a sentence has at a time
+    # About as many as a sentence has at a time.
+    rows = 2 if fast and not model.needs_full_beams else max(2, settings.beam)
     results: list[list[Hypothesis]] = [[] for _ in items]
     for batch in by_padded_length(lengths + 10, capacity(model.device).searching // rows):
         found = _search_batch(model, [arranged[index] for index in batch], limits[batch], settings.beam, fast)

@@ -48,9 +48,10 @@ def attend(
     queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, causal: bool = False
 ) -> Tensor:
     """`mask` is true where a key may be seen, or is added to the scores."""
-    if not (queries.is_cpu and (queries.dtype == torch.bfloat16 or torch.is_inference_mode_enabled())):
+    few = torch.is_inference_mode_enabled() and queries.shape[-2] <= 64
+    if not (queries.is_cpu and (few or queries.dtype == torch.bfloat16)):
         return F.scaled_dot_product_attention(queries, keys, values, mask, is_causal=causal)
-    # On sentences, these products beat the CPU's fused kernel: by a third in search, and tenfold in bf16.
+    # On sentences, these products beat the CPU's fused kernel: by a third in search, 4 times or more in bf16.
     scores: Tensor = (queries * queries.shape[-1] ** -0.5) @ keys.mT
     if causal:
         mask = scores.new_full(scores.shape[-2:], -math.inf).triu(1)

@@ -23,7 +23,7 @@ class Search(Settings):
     max_ratio: PositiveFloat = 3.0
     """A translation ends at this many times the source's subwords, plus 10."""
     fast: bool = False
-    """On a CPU, drop hypotheses that fall far behind, and multiply in int8 where there is no bf16."""
+    """Int8 and fewer hypotheses on a CPU, and a second pass only for sentences with a pronoun."""
 
 
 class Bleu(Settings):

@@ -27,7 +27,7 @@ class Focus(Settings):
     balance: bool = False
     """`pronouns`: give every word of a class the same total weight."""
     impersonal: bool = False
-    """`pronouns`: also those that the lists skip, such as "il" in "il faut", which no context may change."""
+    """`pronouns`: also those that the lists skip, such as "il" in "il faut", so as to learn to keep them."""
     within: PositiveInt | None = None
     """`pronouns`: only those among a target's first so many tokens, which seldom hold the antecedent."""
     ordinary: NonNegativeFloat = 0.0

@@ -51,7 +51,7 @@ class System(ABC):
     takes_start = False
     masks = True  # whether `ctxmt translate` hides URLs and what the system cannot `spell` from it
     search = Search()
-    bears_fast_search = False  # it was measured to lose no quality
+    bears_fast_search = False  # it was measured to lose little
 
     @abstractmethod
     def translate(self, requests: Sequence[Request], advance: Progress = int) -> list[Translation]: ...
@@ -59,6 +59,12 @@ class System(ABC):
     @abstractmethod
     def score(self, requests: Sequence[Request], candidates: Sequence[Sequence[str]]) -> list[list[Score]]:
         """The score of each candidate translation of each request."""
+
+    def score_roughly(
+        self, requests: Sequence[Request], candidates: Sequence[Sequence[str]]
+    ) -> list[list[Score]]:
+        """In the precision of a fast search."""
+        return self.score(requests, candidates)
 
     def spell(self, character: str) -> str | None:
         """The character as it comes back from the system's subwords; None if it has none."""
@@ -72,9 +78,4 @@ class System(ABC):
     @property
     def exact(self) -> System:
         """This system in full precision, to settle close calls."""
-        return self
-
-    @property
-    def rough(self) -> System:
-        """This system in the precision of a fast search."""
         return self

@@ -1,7 +1,6 @@
 """A model folder, as training and `ctxmt pretrained` write it."""
 
 from collections.abc import Sequence
-from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -62,7 +61,9 @@ class StoredModel(System):
         self.masks = self.pipeline.masks
         shape = network.backbone
         is_t5_small = (shape.norm, shape.activation, shape.width) == ("rms", "relu", 512)
-        self.bears_fast_search = is_t5_small and network.architecture.kind == "sentence"
+        self.bears_fast_search = (
+            is_t5_small and network.architecture.kind == "sentence" and self.device.type == "cpu"
+        )
         if (stored := self.folder / SEARCH).exists():
             self.search = Search.parse(read_json(stored), str(stored))
 
@@ -81,12 +82,8 @@ class StoredModel(System):
         return StoredModel(self.folder, "fp32", self.network.architecture)
 
     @cached_property
-    def rough(self) -> StoredModel:
-        if not takes_int8(self.device):
-            return self
-        rough = copy(self)
-        rough.model = in_int8(assemble(self.network, self._weights))
-        return rough
+    def _rounded(self) -> Model:
+        return in_int8(assemble(self.network, self._weights)) if takes_int8(self.device) else self.model
 
     def spell(self, character: str) -> str | None:
         return self.pipeline.source.spell(character)
@@ -108,11 +105,21 @@ class StoredModel(System):
         return text
 
     def translate(self, requests: Sequence[Request], advance: Progress = int) -> list[Translation]:
-        model = (self.rough if self.search.fast else self).model
+        model = self._rounded if self.search.fast else self.model
         found = search(model, self.items(requests), self.search, advance)
         return [self.read_out(hypotheses, self.search.length_penalty) for hypotheses in found]
 
     def score(self, requests: Sequence[Request], candidates: Sequence[Sequence[str]]) -> list[list[Score]]:
+        return self._score(self.model, requests, candidates)
+
+    def score_roughly(
+        self, requests: Sequence[Request], candidates: Sequence[Sequence[str]]
+    ) -> list[list[Score]]:
+        return self._score(self._rounded, requests, candidates)
+
+    def _score(
+        self, model: Model, requests: Sequence[Request], candidates: Sequence[Sequence[str]]
+    ) -> list[list[Score]]:
         items, copies = [], []
         for item, encoded in zip(
             self.items(requests), _encode(self.pipeline.target, candidates), strict=True
@@ -124,5 +131,5 @@ class StoredModel(System):
             copies.append([distinct.index(ids) for ids in listed])
         return [
             [Score(float(scored[place].sum()), len(scored[place])) for place in places]
-            for scored, places in zip(token_log_probabilities(self.model, items), copies, strict=True)
+            for scored, places in zip(token_log_probabilities(model, items), copies, strict=True)
         ]

@@ -5,13 +5,14 @@ as the start of the output. It proposes other words, and both passes together ju
 context, so no error can spread.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from ctxmt.errors import UserError
 from ctxmt.files import PRONOUNS, read_json, write_json
+from ctxmt.languages import languages
 from ctxmt.settings.evaluation import Search
 from ctxmt.settings.systems import Reads, TwoPasses
 from ctxmt.systems.interface import Progress, Request, Score, System, Translation
@@ -97,7 +98,8 @@ class TwoPass(System):
 
     def _doubtful(self, requests: Sequence[Request]) -> Sequence[Request]:
         """Those that get a second pass. A fast search spends it where context is known to help."""
-        if not (self.search.fast and has_lists(PRONOUNS, self.pair)):
+        # The other languages' lists lack the forms of objects.
+        if not (self.search.fast and languages(self.pair)[0] == "en" and has_lists(PRONOUNS, self.pair)):
             return requests
         finder = PronounFinder(PRONOUNS, self.pair)
         return [one for one in requests if finder.leaves_open(one.source)]
@@ -109,7 +111,7 @@ class TwoPass(System):
 
     def _gains(
         self,
-        judge: System,
+        judge: Callable[[list[Request], list[Sequence[str]]], list[list[Score]]],
         requests: Sequence[Request],
         candidates: Sequence[Sequence[str]],
         alone: list[list[Score]],
@@ -119,7 +121,7 @@ class TwoPass(System):
         unsettled = [number for number, own in enumerate(alone) if not _is_settled(own)]
         self._draft((text for number in unsettled for text in requests[number].source_context), drafts)
         again = {n: joined for n in unsettled if (joined := _joined(requests[n], drafts)).start}
-        scored = judge.score(list(again.values()), [candidates[number] for number in again])
+        scored = judge(list(again.values()), [candidates[number] for number in again])
         gains = [[0.0] * len(own) for own in alone]
         for number, second in zip(again, scored, strict=True):
             both = zip(second, alone[number], strict=True)
@@ -139,8 +141,9 @@ class TwoPass(System):
             for one, second in zip(again, self._greedily(list(again.values()), advance), strict=True)
             if not (draft := drafts[one.source]).cut and (revised := revisions(draft, second))
         }
-        judge, candidates = self.inner.rough if self.search.fast else self.inner, list(proposed.values())
-        alone = judge.score([Request(one.source) for one in proposed], candidates)
+        judge = self.inner.score_roughly if self.search.fast else self.inner.score
+        candidates = list(proposed.values())
+        alone = judge([Request(one.source) for one in proposed], candidates)
         gains = self._gains(judge, list(proposed), candidates, alone, drafts)
         chosen = {}
         for one, scores, own in zip(proposed, alone, gains, strict=True):
@@ -156,7 +159,7 @@ class TwoPass(System):
         self.known_scores.update(zip(new, scored, strict=True))
         alone = [self.known_scores[key] for key in keys]
         with _searching(self._drafter, fast=False):  # scores are exact, so their drafts must be
-            gains = self._gains(self.inner, requests, candidates, alone, self.known_drafts)
+            gains = self._gains(self.inner.score, requests, candidates, alone, self.known_drafts)
         return [
             [Score(total + gain, tokens) for (total, tokens), gain in zip(scores, own, strict=True)]
             for scores, own in zip(alone, gains, strict=True)
