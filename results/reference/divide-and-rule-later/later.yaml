@@ -1,0 +1,2 @@
+extends: divide-and-rule
+seeds: [1, 2]
