@@ -32,6 +32,7 @@ class Contrast(NamedTuple):
     tokens: Tensor  # indices in `Targets.labels`
     labels: Tensor  # indices in `choices`
     rivals: Tensor  # [tokens, choices]: true at the label, and at what it is told apart from
+    others: Tensor  # the remaining indices in `Targets.labels`
 
 
 class Targets(NamedTuple):

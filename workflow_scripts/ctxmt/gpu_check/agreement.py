@@ -75,7 +75,8 @@ def micro_batch(model: Model, items: list[Item]) -> MicroBatch:
 
 def _gradient(model: Model, precision: Precision) -> torch.Tensor:
     inputs, targets = micro_batch(model, random_items(model))
-    contrast = Contrast(*map(torch.tensor, ([2, 3, 4], [0], [1], [[True, True, False]])))
+    others = [*range(1, len(targets.labels))]
+    contrast = Contrast(*map(torch.tensor, ([2, 3, 4], [0], [1], [[True, True, False]], others)))
     batch = move(MicroBatch(inputs, targets._replace(contrast=contrast)), model.device)
     loss, *_ = Objective(model.train().requires_grad_(), Recipe(precision=precision))(batch)
     loss.backward()

@@ -68,9 +68,9 @@ class FocusedFeed(Feed):
             choices, rivals = self.contrast
             # A joined target context has a high weight too, but holds other words.
             selected = self._are_selected(targets.weights.numpy()) & np.isin(targets.labels, choices)
-            tokens = torch.from_numpy(np.flatnonzero(selected))
+            tokens, others = (torch.from_numpy(np.flatnonzero(mask)) for mask in (selected, ~selected))
             labels = torch.searchsorted(choices, targets.labels[tokens])
-            targets = targets._replace(contrast=Contrast(choices, tokens, labels, rivals[labels]))
+            targets = targets._replace(contrast=Contrast(choices, tokens, labels, rivals[labels], others))
         return MicroBatch(inputs, targets)
 
     def _tokens(self, rows: Indices) -> int:

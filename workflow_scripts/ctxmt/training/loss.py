@@ -29,7 +29,8 @@ class _SmoothedLoss(torch.autograd.Function):
         size = capacity(states.device).logits
         numbers = torch.arange(size, device=states.device)[:, None]
         # Smoothing adds the same to every word, so the mean word stands for a pass over all logits.
-        mean_word, mean_bias = matrix.mean(0).float(), 0 if bias is None else bias.float().mean()
+        mean_word = matrix.mean(0).float() if smoothing else states.new_zeros((), dtype=torch.float32)
+        mean_bias = 0 if bias is None else bias.float().mean()
         for start in range(0, len(states), size):
             rows = slice(start, start + size)
             x, labels, weights = states[rows], targets.labels[rows, None], targets.weights[rows, None]
@@ -93,9 +94,10 @@ def smoothed_loss(
     chosen = states.new_zeros((), dtype=torch.float32)
     with torch.autocast(device, enabled=False):
         if contrast := targets.contrast:
-            _, tokens, labels, _ = contrast
+            _, tokens, labels, _, others = contrast
             logits = contrast_logits(backbone, states, contrast)
             chosen = targets.weights[tokens] @ F.cross_entropy(logits, labels, reduction="none")
-            targets = targets._replace(weights=targets.weights.index_fill(0, tokens, 0))
+            states = states[others]
+            targets = targets._replace(labels=targets.labels[others], weights=targets.weights[others])
         loss, surprise = _SmoothedLoss.apply(states, matrix, bias, targets, smoothing)
     return loss + chosen, surprise + chosen.detach()
