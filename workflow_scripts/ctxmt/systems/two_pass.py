@@ -96,12 +96,16 @@ class TwoPass(System):
         new = [sentence for sentence in dict.fromkeys(sentences) if sentence and sentence not in drafts]
         drafts.update(zip(new, self._drafter.translate(list(map(Request, new))), strict=True))
 
+    @cached_property
+    def _finder(self) -> PronounFinder | None:
+        # The other languages' lists lack the forms of objects.
+        listed = languages(self.pair)[0] == "en" and has_lists(PRONOUNS, self.pair)
+        return PronounFinder(PRONOUNS, self.pair) if listed else None
+
     def _doubtful(self, requests: Sequence[Request]) -> Sequence[Request]:
         """Those that get a second pass. A fast search spends it where context is known to help."""
-        # The other languages' lists lack the forms of objects.
-        if not (self.search.fast and languages(self.pair)[0] == "en" and has_lists(PRONOUNS, self.pair)):
+        if not (self.search.fast and (finder := self._finder)):
             return requests
-        finder = PronounFinder(PRONOUNS, self.pair)
         return [one for one in requests if finder.leaves_open(one.source)]
 
     def _greedily(self, requests: list[Request], advance: Progress) -> list[Translation]:
