@@ -1,0 +1,2 @@
+extends: divide-and-rule-ende
+seeds: [0]
