@@ -74,7 +74,7 @@ IN_JOBS = {
     **under("data.low.cleaning", max_tokens=5, max_ratio=2),
     **under("alignment", samplers=1, iterations=[1, 1, 1], stem=0),
     **under("annotation", shards=2, models="b", window=5),
-    **under("focus.pronouns", other_weight=1, cut_after="off", balance=True, within=3, ordinary=1, taught=5),
+    **under("focus.pronouns", other_weight=1, cut_after="off", within=3, ordinary=1),
     **under("focus.pronouns", impersonal=True),
     **under("focus.surprise", share=0.5, sample=5),
     **under("focus.any", selector="surprise", shuffle=True),

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ctxmt.errors import UserError
-from ctxmt.files import write_json
+from ctxmt.files import read_json, write_json
 from ctxmt.plan.loading import STUDIES, load_study
 from ctxmt.plan.runs import last_runs
 from ctxmt.settings.stored import read_study, stored_study
@@ -33,6 +33,13 @@ def test_the_first_format_keeps_its_meaning():
     baseline, first, _ = (run.training for run in last_runs(pair, 0)["k1-dr-low"].chain)
     assert (baseline.frozen, baseline.recipe.rate) == (False, 0.008)
     assert first.frozen and not first.architecture.near_identity
+
+
+def test_the_first_format_opens_with_options_that_are_gone(tmp_path):
+    values = read_json(Path(__file__).parent / "released" / "study.json")
+    values["pairs"]["en-de"]["focus"] = {"pronouns": {"within": 5, "balance": True, "taught": 8000}}
+    write_json(tmp_path / "study.json", values)
+    assert read_study(tmp_path / "study.json").pairs["en-de"].focus["pronouns"].within == 5
 
 
 @pytest.mark.parametrize(("content", "message"), [({"format": 99}, "update ctxmt"), ([], "not a study")])

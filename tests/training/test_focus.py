@@ -7,7 +7,7 @@ import torch
 from ctxmt import load
 from ctxmt.documents import Row, read_rows, write_rows
 from ctxmt.files import WORKFLOW
-from ctxmt.gpu_check.toy import ARCHITECTURES, NOUNS, rows, suite
+from ctxmt.gpu_check.toy import ARCHITECTURES, rows, suite
 from ctxmt.metrics.contrastive import is_right
 from ctxmt.model.folder import read_model, read_network
 from ctxmt.settings.training import Training
@@ -223,25 +223,3 @@ def test_a_pronoun_is_contrasted_with_its_own_class(ctxmt, toy, tmp_path):
     ).contrast
     groups = {frozenset(toy.pipeline.target.pieces[token] for token in choices[row]) for row in rivals}
     assert groups == {frozenset(["▁er", "▁sie", "▁es"]), frozenset(["▁Lampe", "▁Tisch"])}
-
-
-def test_taught_examples_bring_nouns_that_no_real_pronoun_follows(ctxmt, toy, tmp_path):
-    joining = ARCHITECTURES["concat22"] | {"separator": False}
-    teacher = toy.train(tmp_path / "teacher", architecture=joining)
-    apart = [row._replace(document=str(number)) for number, row in enumerate(rows(600, 2))]
-    write_store(
-        [row for row in apart if row.document < "2" or not row.source.startswith("it")],
-        toy.pipeline,
-        tmp_path / "apart",
-    )
-    settings = json.dumps({"taught": 1000})
-    ctxmt("focus", tmp_path / "apart", "--model", teacher, "--settings", settings, "-o", tmp_path / "ids")
-    store, decode = TokenStore(tmp_path / "ids"), toy.pipeline.target.decode
-    genders = {noun: pronoun for _, noun, pronoun in NOUNS}
-    added = [
-        (decode(store.targets[row - 1]).split()[0], decode(store.targets[row]))
-        for row in np.flatnonzero(store.positions)
-    ]
-    right = [genders[noun] == pronoun for noun, pronoun in added if noun in genders]
-    assert len(right) > 200
-    assert np.mean(right) > 0.95

@@ -34,7 +34,7 @@ pairs:
     dev_suite: dev
     generative: true
     length_penalties: [0.6, 1.0]
-    focus: {pronouns: {balance: true, ordinary: 0.2}, shuffled: {shuffle: true}}
+    focus: {pronouns: {ordinary: 0.2}, shuffled: {shuffle: true}}
     recipes: {contrast: {schedule: linear, rate: 0.01, warmup: 1, batch_sentences: 4, max_updates: 3, contrast: true}}
     models:
       hierarchical: &module

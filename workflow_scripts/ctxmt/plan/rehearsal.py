@@ -41,8 +41,7 @@ def _brief(recipe: Recipe) -> Recipe:
 
 def _rehearsed_pair(experiment: Experiment) -> Experiment:
     recipes = {name: _brief(recipe) for name, recipe in experiment.recipes.items()}
-    focus = {name: _capped(one, "taught", HELD_OUT) for name, one in experiment.focus.items()}
-    return experiment.model_copy(update={"recipes": recipes, "focus": focus})
+    return experiment.model_copy(update={"recipes": recipes})
 
 
 def rehearsed(study: Study) -> Study:

@@ -24,8 +24,6 @@ class Focus(Settings):
     other_weight: NonNegativeFloat = 0.1
     cut_after: NonNegativeInt | None = 2
     """End the target this many tokens after the last selected one, which saves time."""
-    balance: bool = False
-    """`pronouns`: give every word of a class the same total weight."""
     impersonal: bool = False
     """`pronouns`: also those that the lists skip, such as "il" in "il faut", so as to learn to keep them."""
     within: PositiveInt | None = None
@@ -34,9 +32,6 @@ class Focus(Settings):
     """Add this many whole ordinary sentences for each selected one, at `other_weight`."""
     shuffle: bool = False
     """Train on the selected sentences in random order, so that context is true only within a split one."""
-    taught: NonNegativeInt = 0
-    """`pronouns`: add this many model-labelled training examples. Each is a short sentence, followed by
-    another with the pronoun that the baseline picks when it sees the first one's translation."""
     share: float = Field(default=0.01, gt=0, lt=1)
     """`surprise`: the share of the tokens to select."""
     sample: PositiveInt = 100_000
@@ -44,6 +39,6 @@ class Focus(Settings):
 
     @model_validator(mode="after")
     def _options_fit_the_selector(self) -> Self:
-        if self.selector != "pronouns" and (self.taught or self.within):
-            raise ValueError("`taught` and `within` are options of the selector 'pronouns'")
+        if self.selector != "pronouns" and self.within:
+            raise ValueError("`within` is an option of the selector 'pronouns'")
         return self

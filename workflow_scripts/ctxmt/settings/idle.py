@@ -73,7 +73,7 @@ def idle_in_pair(experiment: Experiment) -> Idle:
     for name, recipe in experiment.recipes.items():
         yield from _in_recipe(name, recipe, experiment)
     for name, focus in experiment.focus.items():
-        keys = "share sample" if focus.selector == "pronouns" else "balance impersonal within taught"
+        keys = "share sample" if focus.selector == "pronouns" else "impersonal within"
         yield from _when(True, ("focus", name), keys, f"it is no option of the selector '{focus.selector}'")
     for name, data in experiment.data.items():
         yield from _when(not data.train, ("data", name), "cleaning unseen", "this set has no `train`")

@@ -33,4 +33,8 @@ def read_study(path: Path) -> Study:
         values = {key: value for key, value in values.items() if key not in unused}
     elif version != FORMAT:
         raise UserError(f"{path}: the study has format {version} and this ctxmt reads {FORMAT}; update ctxmt")
+    for experiment in values.get("pairs", {}).values():
+        for focus in experiment.get("focus", {}).values():
+            for key in ("balance", "taught"):  # options of 0.1.0, which no report reads
+                focus.pop(key, None)
     return Study.parse(values, str(path))

@@ -85,11 +85,10 @@ def write_weighted(
     store: TokenStore,
     weights: dict[int, NDArray[np.float32]],
     info: dict[str, Any],
-    documents: list[list[Weighted]],
+    added: list[Weighted],
     output: Path,
 ) -> None:
-    """A copy with loss weights for some rows, in order, and more documents. Other rows are only context."""
-    added = [pair for document in documents for pair in document]
+    """A copy with loss weights for some rows, in order, and a further document. The rest are only context."""
     weights = weights | {row: pair.weights for row, pair in enumerate(added, len(store))}
     lengths = np.zeros(len(store) + len(added), np.int32)
     lengths[list(weights)] = [len(values) for values in weights.values()]
@@ -101,7 +100,7 @@ def write_weighted(
             [len(ids) for ids in sources],
             np.concatenate(targets),
             [len(ids) for ids in targets],
-            [position for document in documents for position in range(len(document))],
+            range(len(added)),
         )
         arrays |= {name: np.array(column, np.int32) for name, column in zip(_ARRAYS, columns, strict=True)}
     content = hashlib.sha256()

@@ -19,25 +19,19 @@ from ctxmt.text.pipeline import Pipeline
 from ctxmt.text.pronouns import PronounFinder
 from ctxmt.text.segments import find_segments
 from ctxmt.text.store import TokenStore, Weighted, write_weighted
-from ctxmt.training.teaching import teach
 
 log = logging.getLogger(__name__)
 
-# By row, the weight of each selected target token by its place.
-Selection = dict[int, dict[int, float]]
+Selection = dict[int, set[int]]  # by row, the places of the selected target tokens
 JOINING = Architecture(kind="concat", context=1, target_context=True, separator=False)
 _ONLY_CONTEXT = np.zeros(0, np.float32)
 
 
-def _select_pronouns(found: list[Found], balance: bool) -> Selection:
-    counts = Counter(one.mention.word for one in found)
-    log.info("pronouns: %s", dict(counts.most_common()))
+def _select_pronouns(found: list[Found]) -> Selection:
+    log.info("pronouns: %s", dict(Counter(one.mention.word for one in found).most_common()))
     selection: Selection = {}
-    for row, _, places, mention in found:
-        mean = sum(counts[word] for word in mention.choices) / len(mention.choices)
-        selection.setdefault(row, {}).update(
-            dict.fromkeys(places, mean / counts[mention.word] if balance else 1)
-        )
+    for one in found:
+        selection.setdefault(one.row, set()).update(one.places)
     return selection
 
 
@@ -53,15 +47,15 @@ def _select_surprises(store: TokenStore, baseline: Path, settings: Focus) -> Sel
         return {}
     threshold = np.quantile(np.concatenate(gains), 1 - settings.share)
     places = (np.flatnonzero(gain >= threshold) + 2 for gain in gains)
-    return {row: dict.fromkeys(at.tolist(), 1.0) for row, at in zip(rows, places, strict=True) if len(at)}
+    return {row: set(at.tolist()) for row, at in zip(rows, places, strict=True) if len(at)}
 
 
-def _weigh(chosen: dict[int, float], length: int, settings: Focus) -> NDArray[np.float32]:
+def _weigh(chosen: set[int], length: int, settings: Focus) -> NDArray[np.float32]:
     """A target is cut where its weights end."""
     if chosen and settings.cut_after is not None:
         length = min(length, max(chosen) + 1 + settings.cut_after)
     values = np.full(length, settings.other_weight, np.float32)
-    values[list(chosen)] = list(chosen.values())
+    values[list(chosen)] = 1
     return values
 
 
@@ -73,7 +67,7 @@ def _in_segments(chosen: Selection, whole: TokenStore, split: TokenStore) -> lis
         start = 0
         for segment in segments:
             stop = start + int(split.targets.lengths[segment]) - 1
-            own[segment] = {at - start: weight for at, weight in chosen[row].items() if start <= at < stop}
+            own[segment] = {at - start for at in chosen[row] if start <= at < stop}
             start = stop
         sentences.append(own)
     return sentences
@@ -88,37 +82,26 @@ def write_focused(
         finder = PronounFinder(lists, pipeline.pair, skipping=not settings.impersonal)
         everywhere = find_pronouns(whole, pipeline, finder)
         found = [one for one in everywhere if one.places[0] < (settings.within or np.inf)]
-        sentences = _in_segments(_select_pronouns(found, settings.balance), whole, store)
+        sentences = _in_segments(_select_pronouns(found), whole, store)
     else:
         sentences = [{row: own} for row, own in _select_surprises(store, baseline, settings).items()]
     selection = {row: own for sentence in sentences for row, own in sentence.items() if own}
     if not selection:
         raise UserError(f"{store.folder}: the selector '{settings.selector}' found nothing to train on")
 
-    taught = []
-    if settings.taught:
-        taught = teach(whole, StoredModel(baseline, architecture=JOINING), found, settings.taught)
     others = np.random.default_rng(0).permutation(np.setdiff1d(np.arange(len(store)), list(selection)))
-    ordinary = others[: round(settings.ordinary * (len(selection) + len(taught)))].tolist()
+    ordinary = others[: round(settings.ordinary * len(selection))].tolist()
     log.info("selected %d of %d pairs, and %d ordinary ones", len(selection), len(store), len(ordinary))
 
     weights = {
-        row: _weigh(selection.get(row, {}), store.targets.lengths[row], settings)
+        row: _weigh(selection.get(row, set()), store.targets.lengths[row], settings)
         for row in sorted([*selection, *ordinary])
     }
-    added = [
-        [
-            Weighted(whole.sources[one.context], whole.targets[one.context], _ONLY_CONTEXT),
-            Weighted(one.source, one.target, _weigh(dict.fromkeys(one.places, 1), len(one.target), settings)),
-        ]
-        for one in taught
-    ]
+    added = []
     if settings.shuffle:
         groups = [*map(list, sentences), *([row] for row in ordinary)]
         rows = (row for number in random_order(len(groups)) for row in groups[number])
-        added.append(
-            [Weighted(store.sources[n], store.targets[n], weights.get(n, _ONLY_CONTEXT)) for n in rows]
-        )
+        added = [Weighted(store.sources[n], store.targets[n], weights.get(n, _ONLY_CONTEXT)) for n in rows]
         weights = {}
     tokens = sum(int(store.targets.lengths[row]) - 1 for sentence in sentences for row in sentence)
     info = {

@@ -15,11 +15,10 @@ def convert_pretrained(plan: Plan, output: Path, pair: str) -> Command:
     return Command(t"ctxmt pretrained {checkpoint} --pair {pair} -o {output}")
 
 
-@Step(of_data("{split}.{focus}.ids"), version=3, env="torch", memory=8000, minutes=120, folder=True)
+@Step(of_data("{split}.{focus}.ids"), version=4, env="torch", memory=8000, minutes=120, folder=True)
 def focus(plan: Plan, output: Path, pair: str, data: str, part: Part, split: str, focus: str) -> Command:
-    """A dev set holds real examples only, in their own context."""
-    real = {"taught": 0, "shuffle": False} if part == "dev" else {}
-    settings = plan.pairs[pair].focus[focus].model_copy(update=real)
+    """A dev set keeps its own context."""
+    settings = plan.pairs[pair].focus[focus].model_copy(update={"shuffle": False} if part == "dev" else {})
     return Command(
         t"ctxmt focus {output.with_name(f'{split}.ids')} --whole {output.with_name('whole.ids')}"
         t" --model {plan.baseline(pair)} --pronouns {plan.pronouns(pair)} --settings {settings} -o {output}",
