@@ -172,6 +172,14 @@ def test_a_changed_default_reruns_but_a_new_setting_does_not(project):
     assert "train" in due()
 
 
+def test_a_setting_that_has_gone_reruns(project):
+    (record,) = RESULTS.glob("records/train/en-de/*.json")
+    values = json.loads(record.read_text())
+    values["settings"]["settings.recipe.gone"] = True
+    record.write_text(json.dumps(values))
+    assert "train" in due()
+
+
 def test_labels_and_the_machine_rerun_only_the_report(project):
     train = {"files": STUDY["train"], "title": "My talks"}
     write_study(project, **STUDY | {"train": train, "machine": {"threads": 2, "text_threads": 2}})

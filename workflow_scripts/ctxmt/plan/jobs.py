@@ -46,12 +46,13 @@ class Job:
         return " ".join(filter(None, [shlex.join(recording), *variables, launcher, shlex.join(command)]))
 
     def changed_settings(self, record: Record) -> list[str]:
-        """A setting that did not exist when the record was written counts as having had its default."""
-        return [
+        """A setting that the record lacks counts as having had its default. One that has gone is a change."""
+        changed = [
             name
             for name, value, is_default in self._settings
             if (record.settings[name] != value if name in record.settings else not is_default)
         ]
+        return changed or [name for name in record.settings if name not in self.settings]
 
 
 class Jobs:
