@@ -32,6 +32,17 @@ def test_an_output_is_checked_before_any_input_is_read(ctxmt, tmp_path, command,
     assert message in ctxmt(*command.split(), "-o", tmp_path / output, fails=True)
 
 
+def test_a_reader_that_stops_early_is_no_error(tmp_path):
+    (text := tmp_path / "text.txt").write_text("Es ist spät.\n")
+    (corpus := tmp_path / "corpus.tsv").write_text("talk\tIt is late.\tEs ist spät.\n")
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "ctxmt", "metrics", text, "--corpus", corpus]
+    run = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (run.returncode, run.stderr) == (141, "")
+
+
 def test_a_study_needs_no_writable_home(tmp_path):
     (tmp_path / "home").touch()  # nobody can write under a file, not even root
     kept = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}

@@ -117,6 +117,10 @@ def main(argv: list[str] | None = None) -> int:
         args = (parser.parse_intermixed_args if name in _INTERMIXED else parser.parse_args)(argv[1:])
         _check_outputs(name, args)
         command.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # `head` has read enough, and Python would flush once more on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except UserError as error:
         print(f"ctxmt {name}: {error}", file=sys.stderr)
         return 1
