@@ -103,6 +103,13 @@ def test_a_call_that_is_close_by_either_rule_is_settled(rival, settled):
     assert losses == pytest.approx([10.5, 10] if settled else [10, -rival])
 
 
+def test_a_rounded_model_settles_with_the_scores_of_fp32(toy):
+    asked, rounded = ([Request("lamp falls")], [["Lampe fällt", "Lampe steht"]]), StoredModel(toy.k0, "bf16")
+    before = rounded.score(*asked)
+    assert rounded.exact.score(*asked) == StoredModel(toy.k0, "fp32").score(*asked) != before
+    assert rounded.score(*asked) == before
+
+
 def test_a_forced_start_is_neither_returned_nor_scored(toy):
     system = StoredModel(toy.k0, "fp32")
     assert system.translate([Request("lamp falls", start="Lampe")]) == ["fällt"]

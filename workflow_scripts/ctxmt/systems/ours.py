@@ -1,6 +1,7 @@
 """A model folder, as training and `ctxmt pretrained` write it."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -71,15 +72,19 @@ class StoredModel(System):
     def identity(self) -> str:
         return digest(checksum(self.folder / WEIGHTS), self.network)
 
-    @cached_property
-    def model(self) -> Model:
+    def _assembled(self) -> Model:
         return packed(assemble(self.network, self._weights).to(self.device, self.dtype))
+
+    model = cached_property(_assembled)
 
     @cached_property
     def exact(self) -> System:
         if self.dtype == torch.float32:
             return self
-        return StoredModel(self.folder, "fp32", self.network.architecture)
+        exact = copy(self)  # with the same weights, which are held in fp32
+        exact.dtype = torch.float32
+        exact.model = exact._assembled()
+        return exact
 
     @cached_property
     def _rounded(self) -> Model:
