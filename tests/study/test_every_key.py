@@ -240,7 +240,7 @@ def test_a_key_changes_a_table(draw, name):
 @pytest.mark.parametrize(("needs", "changes"), IN_TRAINING, ids=[next(iter(one)) for _, one in IN_TRAINING])
 def test_a_key_changes_what_is_learnt(toy, tmp_path, needs, changes):
     weights = {row: np.array([1, 0.1], np.float32) for row in range(1, 40, 2)}
-    write_weighted(TokenStore(toy.folder / "dev"), weights, {"other_weight": 0.1}, [], tmp_path / "focused")
+    write_weighted(TokenStore(toy.folder / "dev"), weights, {"other_weight": 0.1}, tmp_path / "focused")
     data = str(tmp_path / "focused") if needs is FOCUSED else "dev"
     base = {"backbone": SHAPE, **needs, "data": data, "dev": data}
     base["recipe"] = {"max_updates": 4, "batch_tokens": 100} | needs.get("recipe", {})

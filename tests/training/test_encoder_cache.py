@@ -33,7 +33,7 @@ def test_cached_states_give_the_same_loss_as_fresh_ones(toy, name, prompt):
 @pytest.mark.parametrize("context", [0, 2])
 def test_focused_sentences_are_encoded_once_for_all_epochs(toy, tmp_path, context):
     weights = {row: np.ones(2, np.float32) for row in range(1, 80, 2)}
-    write_weighted(TokenStore(toy.folder / "train"), weights, {"other_weight": 0.1}, [], tmp_path / "ids")
+    write_weighted(TokenStore(toy.folder / "train"), weights, {"other_weight": 0.1}, tmp_path / "ids")
     architecture, recipe = (
         {"kind": "residual", "context": context},
         {"batch_sentences": 8, "precision": "fp32"},

@@ -2,18 +2,18 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from itertools import batched
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ctxmt.documents import Row
 from ctxmt.files import atomic, read_json, write_json
-from ctxmt.text.pipeline import Ids, Pipeline
+from ctxmt.text.pipeline import Pipeline
 
 _ARRAYS = ("source.ids", "source.lengths", "target.ids", "target.lengths", "positions")
 
@@ -33,6 +33,10 @@ class Sentences:
     def __getitem__(self, index: int) -> NDArray[Any]:
         end = self.ends[index]
         return self.values[end - self.lengths[index] : end]
+
+    def take(self, rows: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The values and lengths of some rows, as they are stored."""
+        return np.concatenate([self[row] for row in rows]), self.lengths[list(rows)]
 
 
 class TokenStore:
@@ -75,33 +79,24 @@ def write_store(rows: Iterable[Row], pipeline: Pipeline, output: Path) -> None:
         write_json(folder / "info.json", info)
 
 
-class Weighted(NamedTuple):
-    source: Ids
-    target: Ids
-    weights: NDArray[np.float32]
-
-
 def write_weighted(
     store: TokenStore,
     weights: dict[int, NDArray[np.float32]],
     info: dict[str, Any],
-    added: list[Weighted],
     output: Path,
+    order: Sequence[int] = (),
 ) -> None:
-    """A copy with loss weights for some rows, in order, and a further document. The rest are only context."""
-    weights = weights | {row: pair.weights for row, pair in enumerate(added, len(store))}
-    lengths = np.zeros(len(store) + len(added), np.int32)
+    """A copy with loss weights for some rows, in ascending order. The rest are only context.
+
+    The rows in `order` are repeated as a further document, and their weights move there.
+    """
+    if order:
+        weights = {new: weights[row] for new, row in enumerate(order, len(store)) if row in weights}
+    lengths = np.zeros(len(store) + len(order), np.int32)
     lengths[list(weights)] = [len(values) for values in weights.values()]
     arrays = {"loss.lengths": lengths, "loss.weights": np.concatenate(list(weights.values()))}
-    if added:
-        sources, targets, _ = zip(*added, strict=True)
-        columns = (
-            np.concatenate(sources),
-            [len(ids) for ids in sources],
-            np.concatenate(targets),
-            [len(ids) for ids in targets],
-            range(len(added)),
-        )
+    if order:
+        columns = (*store.sources.take(order), *store.targets.take(order), range(len(order)))
         arrays |= {name: np.array(column, np.int32) for name, column in zip(_ARRAYS, columns, strict=True)}
     content = hashlib.sha256()
     with atomic(output) as folder:

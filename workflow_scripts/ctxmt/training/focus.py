@@ -18,13 +18,12 @@ from ctxmt.text.mentions import Found, find_pronouns, rival_tokens
 from ctxmt.text.pipeline import Pipeline
 from ctxmt.text.pronouns import PronounFinder
 from ctxmt.text.segments import find_segments
-from ctxmt.text.store import TokenStore, Weighted, write_weighted
+from ctxmt.text.store import TokenStore, write_weighted
 
 log = logging.getLogger(__name__)
 
 Selection = dict[int, set[int]]  # by row, the places of the selected target tokens
 JOINING = Architecture(kind="concat", context=1, target_context=True, separator=False)
-_ONLY_CONTEXT = np.zeros(0, np.float32)
 
 
 def _select_pronouns(found: list[Found]) -> Selection:
@@ -97,16 +96,14 @@ def write_focused(
         row: _weigh(selection.get(row, set()), store.targets.lengths[row], settings)
         for row in sorted([*selection, *ordinary])
     }
-    added = []
+    order = []
     if settings.shuffle:
         groups = [*map(list, sentences), *([row] for row in ordinary)]
-        rows = (row for number in random_order(len(groups)) for row in groups[number])
-        added = [Weighted(store.sources[n], store.targets[n], weights.get(n, _ONLY_CONTEXT)) for n in rows]
-        weights = {}
+        order = [row for number in random_order(len(groups)) for row in groups[number]]
     tokens = sum(int(store.targets.lengths[row]) - 1 for sentence in sentences for row in sentence)
     info = {
         "other_weight": settings.other_weight,
         "tokens": tokens,
         "rivals": rival_tokens(pipeline.target, found),
     }
-    write_weighted(store, weights, info, added, output)
+    write_weighted(store, weights, info, output, order)
