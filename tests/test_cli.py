@@ -43,6 +43,13 @@ def test_a_reader_that_stops_early_is_no_error(tmp_path):
     assert (run.returncode, run.stderr) == (141, "")
 
 
+def test_the_log_of_a_training_reports_no_leaks(toy, tmp_path):
+    data = ["--train", toy.folder / "dev", "--dev", toy.folder / "dev", "--parent", toy.k0]
+    settings = ["--settings", '{"recipe": {"max_updates": 1}}', "-o", tmp_path / "model"]
+    run = subprocess.run([sys.executable, "-m", "ctxmt", "train", *data, *settings], capture_output=True)
+    assert run.returncode == 0 and b"leaked" not in run.stderr
+
+
 def test_a_study_needs_no_writable_home(tmp_path):
     (tmp_path / "home").touch()  # nobody can write under a file, not even root
     kept = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}

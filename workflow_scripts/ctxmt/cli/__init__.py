@@ -98,12 +98,18 @@ def _find_room_for_caches() -> None:
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 
 
+def _skip_last_collection() -> None:
+    # Optimisers load triton, which would report each of its uncollected objects as a leak.
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
 def main(argv: list[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
         # Collecting torch's long-lived objects, on import and on exit, is a third of a short job.
         gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+        atexit.register(_skip_last_collection)
         _find_room_for_caches()
     name = _parser().parse_args(argv[:1] or ["--help"]).command
     command = importlib.import_module(
