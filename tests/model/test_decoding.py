@@ -9,7 +9,8 @@ from ctxmt.batching.tensors import collate_inputs, collate_targets
 from ctxmt.decoding.beam import Hypothesis, _top, best, search
 from ctxmt.decoding.forced import token_log_probabilities
 from ctxmt.gpu_check.toy import ARCHITECTURES, random_items, random_model
-from ctxmt.model.kernels import Int8, Packed, in_int8, packed
+from ctxmt.model.kernels import Int8, Int8Convolution, Packed, in_int8, packed
+from ctxmt.model.layers import Scattered, attend, key_mask
 from ctxmt.model.transformer import Cache
 from ctxmt.settings.evaluation import Search
 
@@ -109,7 +110,7 @@ def test_bf16_with_packed_weights_agrees_with_fp32(model):
     np.testing.assert_allclose(np.concatenate(rounded), np.concatenate(exact), atol=0.15)
 
 
-@pytest.mark.parametrize(("kernel", "error"), [(Packed, 1e-5), (Int8, 0.03)])
+@pytest.mark.parametrize(("kernel", "error"), [(Packed, 1e-5), (Int8, 0.03), (Int8Convolution, 0.03)])
 def test_torch_still_has_the_operators_of_each_kernel(kernel, error):
     """One input is huge and has small weights, as in T5. Rows differ in size, and one is zero."""
     torch.manual_seed(0)
@@ -123,6 +124,27 @@ def test_torch_still_has_the_operators_of_each_kernel(kernel, error):
     exact = x @ weight.T
     wrong = kernel(weight, bias)(x) - bias - exact
     assert (wrong.norm(dim=-1) <= error * exact.norm(dim=-1) + 1e-5).all()
+
+
+@pytest.mark.parametrize("rows", [1, 7, 300])
+def test_both_int8_kernels_give_the_same_sums(rows):
+    torch.manual_seed(0)
+    x, weight = torch.randn(rows, 1, 70), torch.randn(133, 70)
+    torch.testing.assert_close(Int8Convolution(weight, None)(x), Int8(weight, None)(x))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_scattered_keys_are_read_as_their_copies_are(monkeypatch, dtype):
+    torch.manual_seed(0)
+    projected, queries = torch.randn(3, 2, 4, 5, 8, dtype=dtype), torch.randn(4, 4, 1, 8, dtype=dtype)
+    owners = torch.tensor([2, 0, 0, 2])
+    mask = key_mask(torch.arange(5) < torch.tensor([[2], [5], [5], [2]]))
+    expected = attend(queries, *projected[owners].unbind(1), mask)
+    scattered = Scattered.of(projected).select(owners)
+    error = 1e-5 if dtype == torch.float32 else 0.03
+    torch.testing.assert_close(scattered.attend(queries, mask), expected, atol=error, rtol=0)
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False)  # the way of a GPU
+    torch.testing.assert_close(scattered.attend(queries, mask), expected, atol=error, rtol=0)
 
 
 def test_int8_agrees_with_fp32(model):

@@ -99,9 +99,11 @@ def _search_batch(
     tokens = np.full((len(items), given), vocabulary.start)
     tokens[np.arange(given) > paddings[:, None]] = np.concatenate([item.prefix for item in items])
     live = np.ones(scores.shape, bool)  # the hypotheses that the decoder has a row for
+    has_gaps = fast and not model.needs_full_beams
     for step in range(limits.max()):
         new = torch.from_numpy(tokens[live.ravel(), cache.length :]).to(device)
-        memory.live = None if live.all() else torch.from_numpy(live).to(device)
+        if step and has_gaps:
+            memory.owners = torch.from_numpy(live.nonzero()[0]).to(device)
         if given > 1:
             of_rows = torch.from_numpy(paddings[active].repeat(live.sum(1))).to(device)
             memory.layout = _right_aligned(of_rows, tokens.shape[1], new.shape[1])
@@ -148,8 +150,8 @@ def _search_batch(
         tokens = np.column_stack([tokens[order], choices[survivors].ravel()])
         if fast:
             scores[_repeats(choices[survivors])] = -math.inf
-        parent_rows, live = (live.cumsum() - 1)[order], np.isfinite(scores) | model.needs_full_beams
-        cache.order = torch.from_numpy(parent_rows[live.ravel()]).to(device)
+        parent_rows, live = (live.cumsum() - 1)[order], np.isfinite(scores) | (not has_gaps)
+        cache.continue_rows(torch.from_numpy(parent_rows[live.ravel()]).to(device))
     return finished
 
 

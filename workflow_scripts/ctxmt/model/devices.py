@@ -36,8 +36,8 @@ def pick_device() -> torch.device:
 
 
 def cpu_has(instructions: str) -> bool:
-    """`ATEN_CPU_CAPABILITY=avx2` hides AVX-512."""
-    hidden = instructions.startswith("avx512") and torch.backends.cpu.get_cpu_capability() != "AVX512"
+    """`ATEN_CPU_CAPABILITY=avx2` hides all that are newer."""
+    hidden = instructions != "avx2" and os.environ.get("ATEN_CPU_CAPABILITY") == "avx2"
     return not hidden and bool(torch.cpu.get_capabilities().get(instructions))
 
 
@@ -70,7 +70,7 @@ class Capacity(NamedTuple):
 
 def capacity(device: torch.device) -> Capacity:
     if device.type == "cuda":
-        return Capacity(encoding=32_000, scoring=32_000, searching=100_000, logits=8192)
+        return Capacity(encoding=32_000, scoring=32_000, searching=64_000, logits=8192)
     return Capacity(encoding=1500, scoring=1000 * torch.get_num_threads(), searching=12_000, logits=512)
 
 

@@ -9,6 +9,9 @@ from ctxmt.model.architectures.sentence import Model
 from ctxmt.model.devices import cpu_has
 
 _TYPICAL_ROWS = 256
+_ZERO = 128  # of unsigned inputs
+_POINTWISE = [1, 1], [0, 0], [1, 1], 1  # a convolution's stride, padding, dilation and groups
+_AS_FP32: tuple[object, ...] = 1.0, 0, torch.float32, "none", [], ""  # the output, with no step after it
 
 
 class Packed(nn.Module):
@@ -32,32 +35,40 @@ class Int8(nn.Module):
         self.columns = weight.norm(dim=0).clamp(min=1e-6)
         even = weight / self.columns
         self.scales = even.abs().amax(1).clamp(min=1e-12) / 63
-        rounded = even.div_(self.scales[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded, [_TYPICAL_ROWS, weight.shape[1]])
-        self.zeros = torch.zeros(len(weight), dtype=torch.long)
-        self.offset = bias
+        packed = self.pack(even.div_(self.scales[:, None]).round_().to(torch.int8))
+        zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.operands, self.offset = (1.0, _ZERO, packed, self.scales, zeros, None), bias
+
+    def pack(self, weight: Tensor) -> Tensor:
+        packed: Tensor = torch.ops.onednn.qlinear_prepack(weight, [_TYPICAL_ROWS, weight.shape[1]])
+        return packed
+
+    def multiply(self, rows: Tensor) -> Tensor:
+        result: Tensor = torch.ops.onednn.qlinear_pointwise(rows, *self.operands, *_AS_FP32)
+        return result
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.flatten(0, -2) * self.columns
         steps = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-12) / 127
-        # 128 is the zero point, and with a half more, truncating rounds. Two casts are faster than one.
-        rounded = rows.mul_(1 / steps).add_(128.5).int().to(torch.uint8)
-        result: Tensor = torch.ops.onednn.qlinear_pointwise(
-            rounded,
-            1.0,
-            128,
-            self.packed,
-            self.scales,
-            self.zeros,
-            None,
-            1.0,
-            0,
-            torch.float32,
-            "none",
-            [],
-            "",
-        ).mul_(steps)
+        # With a half more, truncating rounds. Two casts are faster than one.
+        result = self.multiply(rows.mul_(1 / steps).add_(_ZERO + 0.5).int().to(torch.uint8)).mul_(steps)
         return (result if self.offset is None else result.add_(self.offset)).view(*x.shape[:-1], -1)
+
+
+class Int8Convolution(Int8):
+    """With AVX2 alone, oneDNN packs the weight again for each product, but not for a 1 x 1 convolution."""
+
+    def pack(self, weight: Tensor) -> Tensor:
+        image = [1, weight.shape[1], 1, _TYPICAL_ROWS]
+        packed: Tensor = torch.ops.onednn.qconv_prepack(
+            weight[..., None, None], self.scales, 1.0, _ZERO, *_POINTWISE, image
+        )
+        return packed
+
+    def multiply(self, rows: Tensor) -> Tensor:
+        image = rows[None, None].permute(0, 3, 1, 2)
+        result: Tensor = torch.ops.onednn.qconv_pointwise(image, *self.operands, *_POINTWISE, *_AS_FP32)
+        return result[0, :, 0].T
 
 
 def _swap(model: Model, kernel: Callable[[Tensor, Tensor | None], nn.Module]) -> Model:
@@ -82,4 +93,4 @@ def takes_int8(device: torch.device) -> bool:
 
 
 def in_int8(model: Model) -> Model:
-    return _swap(model, Int8)
+    return _swap(model, Int8 if cpu_has("avx512_f") or cpu_has("avx_vnni") else Int8Convolution)

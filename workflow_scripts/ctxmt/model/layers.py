@@ -1,7 +1,9 @@
 """The parts that the backbone and the context modules are built from."""
 
 import math
+import warnings
 from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -44,6 +46,12 @@ def key_mask(real: Tensor) -> Tensor:
     return F.pad(real[:, 1:], (1, 0), value=True)[:, None, None]
 
 
+def _masked(scores: Tensor, mask: Tensor | None) -> Tensor:
+    if mask is not None and mask.dtype == torch.bool:
+        mask = scores.new_zeros(mask.shape).masked_fill(~mask, -math.inf)
+    return scores if mask is None else scores + mask
+
+
 def attend(
     queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None, causal: bool = False
 ) -> Tensor:
@@ -55,9 +63,42 @@ def attend(
     scores: Tensor = (queries * queries.shape[-1] ** -0.5) @ keys.mT
     if causal:
         mask = scores.new_full(scores.shape[-2:], -math.inf).triu(1)
-    elif mask is not None and mask.dtype == torch.bool:
-        mask = scores.new_zeros(mask.shape).masked_fill(~mask, -math.inf)
-    return (scores if mask is None else scores + mask).softmax(-1) @ values
+    return _masked(scores, mask).softmax(-1) @ values
+
+
+class Scattered(NamedTuple):
+    """Keys and values that rows share. A CPU reads them where they lie, as copying them takes longer."""
+
+    pool: Tensor  # [2, vectors, head width]
+    places: Tensor  # [rows, heads, keys]: the vectors that each head of each row reads
+
+    @classmethod
+    def of(cls, projected: Tensor) -> Scattered:
+        pool, (rows, _, heads, keys, _) = projected.transpose(0, 1).flatten(1, 3), projected.shape
+        return cls(pool, torch.arange(pool.shape[1], device=pool.device).view(rows, heads, keys))
+
+    def select(self, rows: Tensor) -> Scattered:
+        return Scattered(self.pool, self.places.index_select(0, rows))
+
+    def attend(self, queries: Tensor, mask: Tensor | None) -> Tensor:
+        """Each row has one query for each head."""
+        if not queries.is_cpu:
+            keys, values = (F.embedding(self.places, side) for side in self.pool)
+            return attend(queries, keys, values, mask)
+        flat, places = queries.flatten(0, 2).float(), self.places.flatten(0, 1)
+        (keys, values), (count, length) = self.pool.float(), places.shape
+        with warnings.catch_warnings(action="ignore"):  # that sparse tensors are in beta
+            wanted = torch.sparse_csr_tensor(
+                torch.arange(count + 1) * length,
+                places.flatten(),
+                flat.new_zeros(places.numel()),
+                (count, len(keys)),
+                check_invariants=False,
+            )
+        scores = torch.sparse.sampled_addmm(wanted, flat, keys.T, alpha=flat.shape[1] ** -0.5).values()
+        weights = _masked(scores.view(*queries.shape[:-1], length), mask).softmax(-1).view(count, length)
+        mixed = F.embedding_bag(places, values, mode="sum", per_sample_weights=weights)
+        return mixed.view(queries.shape).to(queries.dtype)
 
 
 class Attention(nn.Module):
@@ -90,24 +131,17 @@ class Attention(nn.Module):
         return projected.permute(2, 0, 3, 1, 4).contiguous().transpose(0, 1)
 
     def forward(
-        self,
-        x: Tensor,
-        projected: Tensor,
-        mask: Tensor | None,
-        causal: bool = False,
-        live: Tensor | None = None,
+        self, x: Tensor, projected: Tensor | Scattered, mask: Tensor | None, causal: bool = False
     ) -> Tensor:
-        """Several consecutive rows of `x` (the beams of a sentence) may share one row of keys.
-
-        If `live` [rows of keys, beams] is given, `x` has only those rows, of one token each.
-        """
+        """Several consecutive rows of `x` (the beams of a sentence) may share one row of a tensor of keys."""
         queries = self.query(x)
-        if live is not None:
-            queries = queries.new_zeros(*live.shape, queries.shape[-1]).index_put_((live,), queries[:, 0])
-        queries = queries.view(len(projected), -1, self.heads, self.head_width).transpose(1, 2)
-        keys, values = projected.unbind(1)
-        mixed = attend(queries, keys, values, mask, causal).transpose(1, 2)
-        result: Tensor = self.output((mixed if live is None else mixed[live]).reshape(*x.shape[:2], -1))
+        if isinstance(projected, Scattered):
+            mixed = projected.attend(queries.view(len(x), self.heads, 1, self.head_width), mask)
+        else:
+            queries = queries.view(len(projected), -1, self.heads, self.head_width).transpose(1, 2)
+            keys, values = projected.unbind(1)
+            mixed = attend(queries, keys, values, mask, causal)
+        result: Tensor = self.output(mixed.transpose(1, 2).reshape(*x.shape[:2], -1))
         return result
 
 

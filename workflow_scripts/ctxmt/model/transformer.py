@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ctxmt.model.layers import Attention, FeedForward, Residual, dropout, key_mask, make_norm
+from ctxmt.model.layers import Attention, FeedForward, Residual, Scattered, dropout, key_mask, make_norm
 from ctxmt.model.positions import LearnedPositions, RelativeBias, sinusoids
 from ctxmt.settings.model import Backbone
 
@@ -26,29 +26,53 @@ class Memory:
     extras: dict[str, Tensor] = field(default_factory=dict)
     # For rows that are not one plain target: each token's place in its target, and the tokens that it sees.
     layout: tuple[Tensor, Tensor] | None = None
-    # For beams with gaps, [batch, beams]: true where the decoder has a row.
-    live: Tensor | None = None
+    # Where sources have unlike numbers of hypotheses: the source of each of the decoder's rows.
+    owners: Tensor | None = None
 
     def select(self, rows: Tensor) -> Self:
         extras = {name: tensor[rows] for name, tensor in self.extras.items()}
         return type(self)(self.states[rows], self.mask[rows], extras)
+
+    def for_rows(self, projected: Tensor) -> tuple[Tensor | Scattered, Tensor]:
+        """The sources' keys and values, and their mask, as the decoder's rows read them."""
+        if self.owners is None:
+            return projected, self.mask
+        return Scattered.of(projected).select(self.owners), self.mask[self.owners]
 
 
 @dataclass
 class Cache:
     """Keys and values by layer, kept between the steps of a search."""
 
-    own: dict[int, Tensor] = field(default_factory=dict)
     source: dict[int, Tensor] = field(default_factory=dict)
-    order: Tensor | None = None  # which earlier row each row continues
+    # Of every target token so far, in the order of their making. Hypotheses share those of their past.
+    pools: dict[int, Tensor] = field(default_factory=dict)
+    places: Tensor = field(default_factory=lambda: torch.empty(0, 0, 0))  # in each pool, as in `Scattered`
+    filled: int = 0
 
     @property
     def length(self) -> int:
-        return self.own[0].shape[3] if self.own else 0
+        return self.places.shape[2]
 
-    def extend(self, layer: int, new: Tensor) -> Tensor:
-        self.own[layer] = _gather(self.own[layer], self.order, new) if layer in self.own else new
-        return self.own[layer]
+    def extend(self, layer: int, projected: Tensor) -> Tensor | Scattered:
+        """Adds a step's keys and values, and returns all. Only the first step may have several tokens."""
+        new, places = Scattered.of(projected)
+        if layer == 0:
+            self.places = torch.cat([self.places, self.filled + places], 2) if self.filled else places
+            self.filled += new.shape[1]
+        if layer not in self.pools:
+            self.pools[layer] = new.float() if new.is_cpu else new
+            return projected
+        pool, start = self.pools[layer], self.filled - new.shape[1]
+        if self.filled > pool.shape[1]:
+            self.pools[layer] = pool.new_empty(2, self.filled * 3 // 2, pool.shape[2])
+            self.pools[layer][:, :start] = pool[:, :start]
+        self.pools[layer][:, start : self.filled] = new
+        return Scattered(self.pools[layer], self.places)
+
+    def continue_rows(self, rows: Tensor) -> None:
+        """Says which earlier row each row of the next step continues."""
+        self.places = self.places.index_select(0, rows)
 
     def keep_sources(self, rows: Tensor) -> None:
         """In place, so only the rows that change their place are copied."""
@@ -56,19 +80,6 @@ class Cache:
         for layer, projected in self.source.items():
             projected[moved] = projected[rows[moved]]
             self.source[layer] = projected[: len(rows)]
-
-
-def _gather(projected: Tensor, rows: Tensor | None, new: Tensor) -> Tensor:
-    """Some rows of keys and values, followed by new ones, in one copy that keeps their memory layout."""
-    count, _, heads, length, width = projected.shape
-    rows = torch.arange(count, device=projected.device) if rows is None else rows
-    result = projected.new_empty(2, len(rows), heads, length + new.shape[3], width)
-    for side in (0, 1):
-        torch.index_select(
-            projected[:, side].flatten(2), 0, rows, out=result[side].flatten(2)[..., : length * width]
-        )
-    result[..., length:, :] = new.transpose(0, 1)
-    return result.transpose(0, 1)
 
 
 class Layer(nn.Module):
@@ -89,9 +100,8 @@ class Layer(nn.Module):
         cache: Cache | None,
     ) -> Tensor:
         def attend_to_self(x: Tensor) -> Tensor:
-            projected = self.attention.project(x)
-            if cache is not None:
-                projected = cache.extend(self.number, projected)
+            new = self.attention.project(x)
+            projected = new if cache is None else cache.extend(self.number, new)
             causal = self.decodes and mask is None and x.shape[1] > 1
             attended: Tensor = self.attention(x, projected, mask, causal)
             return attended
@@ -104,10 +114,8 @@ class Layer(nn.Module):
             if self.number not in sources:
                 visible = None if cache is None else memory.mask
                 sources[self.number] = self.source_attention.project(memory.states, visible)
-            projected = sources[self.number]
-            x = self.around_source(
-                x, lambda x: self.source_attention(x, projected, memory.mask, live=memory.live)
-            )
+            source, seen = memory.for_rows(sources[self.number])
+            x = self.around_source(x, lambda x: self.source_attention(x, source, seen))
         result: Tensor = self.around_feed_forward(x, self.feed_forward)
         return result
 
