@@ -84,10 +84,10 @@ def _repeats(tokens: NDArray[np.intp]) -> NDArray[np.bool_]:
 
 
 def _search_batch(
-    model: Model, items: list[Item], limits: Ids, beam: int, fast: bool
+    model: Model, items: list[Item], limits: Ids, beam: int, fast: bool, cache: Cache
 ) -> list[list[Hypothesis]]:
     vocabulary, device = model.vocabulary, model.device
-    memory, cache = model.encode(move(collate_inputs(items, vocabulary), device)), Cache()
+    memory = model.encode(move(collate_inputs(items, vocabulary), device))
     given = 1 + max(len(item.prefix) for item in items)
     paddings = np.array([given - 1 - len(item.prefix) for item in items])
     finished: list[list[Hypothesis]] = [[] for _ in items]
@@ -162,13 +162,14 @@ def search(
     """The finished hypotheses of each item, in the items' order. `advance` is told of progress."""
     limits = np.array([settings.max_ratio * len(item.source) + 10 for item in items], np.int32)
     arranged = [model.arrange(item) for item in items]
-    lengths = np.array([len(item.source) for item in arranged])
+    lengths = np.array([len(item.source) + 10 for item in arranged])
     fast = settings.fast and model.device.type == "cpu"
     # About as many as a sentence has at a time.
     rows = 2 if fast and not model.needs_full_beams else max(2, settings.beam)
     results: list[list[Hypothesis]] = [[] for _ in items]
-    for batch in by_padded_length(lengths + 10, capacity(model.device).searching // rows):
-        found = _search_batch(model, [arranged[index] for index in batch], limits[batch], settings.beam, fast)
+    for batch in by_padded_length(lengths, capacity(model.device).searching // rows):
+        chosen, cache = [arranged[index] for index in batch], Cache(rows * int(lengths[batch].sum()))
+        found = _search_batch(model, chosen, limits[batch], settings.beam, fast, cache)
         for index, hypotheses in zip(batch, found, strict=True):
             results[index] = hypotheses
         advance(len(batch))

@@ -50,8 +50,9 @@ class Int8(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         rows = x.flatten(0, -2) * self.columns
         steps = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-12) / 127
-        # With a half more, truncating rounds. Two casts are faster than one.
-        result = self.multiply(rows.mul_(1 / steps).add_(_ZERO + 0.5).int().to(torch.uint8)).mul_(steps)
+        # From 2**23 on, a float has no fraction, so its last byte is the rounded value. A cast is slower.
+        rounded = rows.mul_(1 / steps).add_(2**23 + _ZERO).view(torch.int32).to(torch.uint8)
+        result = self.multiply(rounded).mul_(steps)
         return (result if self.offset is None else result.add_(self.offset)).view(*x.shape[:-1], -1)
 
 

@@ -44,6 +44,7 @@ class Memory:
 class Cache:
     """Keys and values by layer, kept between the steps of a search."""
 
+    expected: int = 0  # about how many target tokens there will be
     source: dict[int, Tensor] = field(default_factory=dict)
     # Of every target token so far, in the order of their making. Hypotheses share those of their past.
     pools: dict[int, Tensor] = field(default_factory=dict)
@@ -60,15 +61,15 @@ class Cache:
         if layer == 0:
             self.places = torch.cat([self.places, self.filled + places], 2) if self.filled else places
             self.filled += new.shape[1]
-        if layer not in self.pools:
-            self.pools[layer] = new.float() if new.is_cpu else new
-            return projected
-        pool, start = self.pools[layer], self.filled - new.shape[1]
+        start = self.filled - new.shape[1]
+        pool = self.pools[layer] if start else new[:, :0].to(torch.float32 if new.is_cpu else new.dtype)
         if self.filled > pool.shape[1]:
-            self.pools[layer] = pool.new_empty(2, self.filled * 3 // 2, pool.shape[2])
-            self.pools[layer][:, :start] = pool[:, :start]
-        self.pools[layer][:, start : self.filled] = new
-        return Scattered(self.pools[layer], self.places)
+            room = max(self.expected * places.shape[1], self.filled * 3 // 2)
+            earlier, pool = pool, pool.new_empty(2, room, pool.shape[2])
+            pool[:, :start] = earlier[:, :start]
+            self.pools[layer] = pool
+        pool[:, start : self.filled] = new
+        return Scattered(pool, self.places) if start else projected
 
     def continue_rows(self, rows: Tensor) -> None:
         """Says which earlier row each row of the next step continues."""
