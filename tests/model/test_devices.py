@@ -105,7 +105,9 @@ def test_auto_precision_by_card_and_backbone(capability, norm, expected):
         assert pick_type("auto", torch.device("cuda"), Backbone(norm=norm).fits_fp16) == expected
 
 
-@pytest.mark.parametrize(("allowed", "expected"), [("avx512", torch.bfloat16), ("avx2", torch.float32)])
+@pytest.mark.parametrize(
+    ("allowed", "expected"), [("avx512", torch.bfloat16), ("avx2", torch.float32), ("default", torch.float32)]
+)
 def test_a_cap_on_the_instruction_set_turns_bf16_off(monkeypatch, allowed, expected):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True, "avx512_bf16": True})
     monkeypatch.setenv("ATEN_CPU_CAPABILITY", allowed)

@@ -36,8 +36,8 @@ def pick_device() -> torch.device:
 
 
 def cpu_has(instructions: str) -> bool:
-    """`ATEN_CPU_CAPABILITY=avx2` hides all that are newer."""
-    hidden = instructions != "avx2" and os.environ.get("ATEN_CPU_CAPABILITY") == "avx2"
+    """A cap by `ATEN_CPU_CAPABILITY` hides all that are newer than AVX2."""
+    hidden = instructions != "avx2" and os.environ.get("ATEN_CPU_CAPABILITY") in ("avx2", "default")
     return not hidden and bool(torch.cpu.get_capabilities().get(instructions))
 
 
